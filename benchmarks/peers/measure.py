@@ -1,0 +1,141 @@
+"""Run the workers and turn their reports into figures. Workers inherit this process's cores."""
+
+import hashlib
+import json
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import mean, median
+
+from .environments import HOME, interpreter
+from .protocol import Record, read_rows
+
+ACCURACY_ONLY = ("semantic-router", "autointent")
+
+
+def measure(system: str, train_file: Path, test_file: Path, repeats: int) -> Record:
+    if system == "intentrec":
+        with tempfile.TemporaryDirectory() as scratch:
+            return measure_intentrec(train_file, test_file, repeats, Path(scratch))
+    model_dir, kept = kept_training(system, train_file)
+    if system in ACCURACY_ONLY:
+        return scores(run(system, "parse", model_dir, test_file)["predictions"], read_rows(test_file))
+    # CPU time leaves out waiting for a busy core; wall time is the smaller one on several cores.
+    process, running = min(kept["process"].values()), min(kept["seconds"].values())
+    return measure_parsing(system, model_dir, test_file, repeats) | {
+        "train_s": process,
+        # Any change to the examples makes these peers train from the start.
+        "retrain_running_s": running,
+        "retrain_new_process_s": process,
+        "kept_training": kept,
+    }
+
+
+def measure_intentrec(train_file: Path, test_file: Path, repeats: int, scratch: Path) -> Record:
+    # An untimed training converts the encoder, and leaves the model whose parsing is measured.
+    converted = scratch / "converted"
+    converted.mkdir()
+    run("intentrec", "train", train_file, converted)
+    figures = measure_parsing("intentrec", converted, test_file, repeats)
+
+    rows = read_rows(train_file)
+    known = {row["text"].casefold() for row in rows}
+    unseen = [row for row in read_rows(test_file) if row["text"].casefold() not in known]
+    edited = write_rows(scratch / "edited.jsonl", [*rows, unseen[0]])
+    first, again = [], []
+    for repeat in range(repeats):
+        cache = scratch / f"cache{repeat}"
+        shutil.copytree(converted / "encoders", cache / "encoders")
+        first.append(run("intentrec", "train", train_file, cache)["process"]["wall"])
+        again.append(run("intentrec", "train", edited, cache)["process"]["wall"])
+
+    # The first edit pays for the training imports, which the peers' figure leaves out too.
+    additions = write_rows(scratch / "additions.jsonl", unseen[: repeats + 1])
+    first_edit, *edits = run("intentrec", "retrain", converted, additions)["edits"]
+    return figures | {
+        "train_s": median(first),
+        "retrain_running_s": median(edit["seconds"] for edit in edits),
+        "retrain_first_edit_s": first_edit["seconds"],
+        "retrain_encoded": max(edit["encoded"] for edit in [first_edit, *edits]),
+        "retrain_new_process_s": median(again),
+    }
+
+
+def measure_parsing(system: str, model_dir: Path, test_file: Path, repeats: int) -> Record:
+    texts = [test_file] + [Path(os.devnull)] * (repeats - 1)
+    reports = [run(system, "parse", model_dir, path) for path in texts]
+    predictions = reports[0]["predictions"]
+    return scores(predictions, read_rows(test_file)) | {
+        "parse_ms": 1000 * median(prediction["seconds"] for prediction in predictions),
+        "first_answer_s": median(report["answered_at"] - report["started_at"] for report in reports),
+        "peak_mib": median(report["peak_mib"] for report in reports),
+    }
+
+
+def scores(predictions: list[Record], rows: list[Record]) -> Record:
+    """Top-1 accuracy and, where the rows have slots, micro F1 over exact spans. No intent is given."""
+    pairs = zip(predictions, rows, strict=True)
+    figures = {"accuracy": 100 * mean(prediction["intent"] == row["intent"] for prediction, row in pairs)}
+    gold = {(i, e["name"], e["start"], e["end"]) for i, r in enumerate(rows) for e in r.get("entities", [])}
+    found = {(i, *span) for i, prediction in enumerate(predictions) for span in prediction["spans"]}
+    if gold:
+        figures["slot_f1"] = 200 * len(gold & found) / (len(gold) + len(found))
+    return figures
+
+
+def kept_training(peer: str, train_file: Path) -> tuple[Path, Record]:
+    """Train a peer once for each training file and number of cores. Delete its folder to train again."""
+    digest = hashlib.sha256(train_file.read_bytes()).hexdigest()[:12]
+    folder = HOME / "models" / f"{peer}-{digest}-{len(os.sched_getaffinity(0))}core"
+    model_dir, record = folder / "model", folder / "training.json"
+    if not record.exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        model_dir.mkdir(parents=True)
+        report = run(peer, "train", train_file, model_dir)
+        record.write_text(json.dumps({key: report[key] for key in ("seconds", "process")}))
+    return model_dir, json.loads(record.read_text())
+
+
+def run(system: str, action: str, *paths: Path) -> Record:
+    """Run one worker action in a new process, and add that process's times to its report."""
+    worker = Path(__file__).with_name(f"{system.replace('-', '_')}_worker.py")
+    command = [interpreter(system), worker, action, *(path.resolve() for path in paths)]
+    print(system, action, *paths, file=sys.stderr)
+    # Peers drop logs and caches in the working folder.
+    with tempfile.TemporaryDirectory() as scratch:
+        cpu, start = children_cpu(), time.monotonic()
+        done = subprocess.run(command, env=variables(system), cwd=scratch, capture_output=True, text=True)
+        process = {"wall": time.monotonic() - start, "cpu": children_cpu() - cpu}
+    if done.returncode:
+        sys.exit(
+            f"{done.stderr[-4000:]}\n{system} failed to {action}. Fix that, or leave it out of --systems."
+        )
+    return json.loads(done.stdout.splitlines()[-1]) | {"started_at": start, "process": process}
+
+
+def variables(system: str) -> dict[str, str]:
+    settings = {
+        "OMP_NUM_THREADS": str(len(os.sched_getaffinity(0))),
+        "CUDA_VISIBLE_DEVICES": "",
+        "RASA_TELEMETRY_ENABLED": "false",
+        "HF_HUB_DISABLE_TELEMETRY": "1",
+    }
+    if system == "setfit":
+        # Its checks for a newer encoder would count as training time.
+        settings["HF_HUB_OFFLINE"] = "1"
+    return os.environ | settings
+
+
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def write_rows(path: Path, rows: list[Record]) -> Path:
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path

@@ -1,0 +1,124 @@
+"""Compare intentrec with its peers on the same cores: accuracy, parsing, start-up, memory and training.
+
+CORPORA holds hwu64/{train_10,test}.jsonl and snips2017/{train_70_s0,test}.jsonl. Linux only.
+The first run installs and trains the peers, which takes about half an hour and several GB. Their models and
+training times stay in the user's cache folder; everything else is measured in each run.
+"""
+
+import argparse
+import json
+import os
+import re
+from pathlib import Path
+
+from peers.environments import PEERS, versions
+from peers.measure import measure
+from peers.protocol import Record
+
+SYSTEMS = ("intentrec", *PEERS)
+# Of the peers, only Rasa finds slots.
+TASKS = {"hwu64/train_10": SYSTEMS, "snips2017/train_70_s0": ("intentrec", "rasa")}
+ROWS = {
+    "accuracy": ("Top-1 accuracy, %", ".1f"),
+    "slot_f1": ("Slot F1, exact spans, %", ".1f"),
+    "parse_ms": ("Median parse, ms", ".2f"),
+    "first_answer_s": ("New process to first answer, s", ".2f"),
+    "peak_mib": ("Peak memory of that process, MiB", ",.0f"),
+    "train_s": ("First training, s", ",.1f"),
+    "retrain_running_s": ("Retraining in a running process, s", ",.2f"),
+    "retrain_encoded": ("Texts encoded for that retraining", "d"),
+    "retrain_new_process_s": ("Retraining in a new process, s", ",.1f"),
+}
+COSTS = ("parse_ms", "first_answer_s", "peak_mib", "train_s", "retrain_running_s", "retrain_new_process_s")
+METHOD = """\
+- In brackets: the peer's figure divided by intentrec's.
+- First training and retraining in a new process time a whole process, imports included. Encoders are already
+  downloaded. For its first training, intentrec's cache holds only the converted encoder.
+- Retraining follows one new sentence. In a running process, it leaves out imports. Rasa and SetFit must train
+  from the start, so their figures come from their first training.
+- A peer is trained once, and its time is the smaller of wall and CPU time. All other times are wall times."""
+
+
+def compare(train_file: Path, systems: list[str], repeats: int) -> Record:
+    test_file = train_file.with_name("test.jsonl")
+    results = {system: measure(system, train_file, test_file, repeats) for system in systems}
+    if ours := results.get("intentrec"):
+        for peer in results.keys() - {"intentrec"}:
+            figures = results[peer]
+            figures["ratios"] = {cost: figures[cost] / ours[cost] for cost in COSTS if cost in figures}
+    return results
+
+
+def table(task: str, results: Record) -> str:
+    lines = [[task, *results], ["---", *["---:"] * len(results)]]
+    for key, (label, style) in ROWS.items():
+        cells = [cell(figures, key, style) for figures in results.values()]
+        if any(cells):
+            lines.append([label, *cells])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def cell(figures: Record, key: str, style: str) -> str:
+    if key not in figures:
+        return ""
+    ratio = figures.get("ratios", {}).get(key)
+    return format(figures[key], style) + (f" ({ratio:,.1f}x)" if ratio else "")
+
+
+def markdown(report: Record) -> str:
+    setting = (
+        f"- {report['cpu']}, {len(report['cores'])} core(s). Start-up, memory and intentrec's training times"
+        f" are medians of {report['repeats']} run(s).\n- {'; '.join(report['versions'])}."
+    )
+    tables = [table(task, results) for task, results in report["tasks"].items()]
+    return "\n\n".join([*tables, f"{METHOD}\n{setting}"])
+
+
+def processor() -> str:
+    names = re.findall(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text())
+    return names[0] if names else os.uname().machine
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    add = parser.add_argument
+    add("corpora", type=Path, metavar="CORPORA", help="the folder of corpora")
+    add("--json", action="store_true", help="print JSON in place of Markdown")
+    add("--cores", type=int, nargs="+", default=[1], help="the cores that every system gets (default: 1)")
+    add("--repeats", type=int, default=3, help="runs behind each median (default: 3)")
+    add("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS, help="default: all")
+    add("--tasks", nargs="+", choices=TASKS, default=list(TASKS), help="default: all")
+    options = parser.parse_args()
+    if options.repeats < 1:
+        parser.error("--repeats must be 1 or more")
+    if not set(options.cores) <= os.sched_getaffinity(0):
+        parser.error(f"choose --cores from {sorted(os.sched_getaffinity(0))}")
+    for task in options.tasks:
+        train_file = options.corpora / f"{task}.jsonl"
+        for path in (train_file, train_file.with_name("test.jsonl")):
+            if not path.is_file():
+                parser.error(f"{path} is missing")
+    return options
+
+
+def main() -> None:
+    options = arguments()
+    os.sched_setaffinity(0, options.cores)
+    plan = {task: [system for system in TASKS[task] if system in options.systems] for task in options.tasks}
+    report = {
+        "cpu": processor(),
+        "cores": sorted(os.sched_getaffinity(0)),
+        "repeats": options.repeats,
+        # This installs any missing peer, so a failed install ends the run before the long trainings.
+        "versions": [versions(system) for system in SYSTEMS if any(system in s for s in plan.values())],
+        "tasks": {
+            task: compare(options.corpora / f"{task}.jsonl", systems, options.repeats)
+            for task, systems in plan.items()
+            if systems
+        },
+    }
+    print(json.dumps(report, indent=2) if options.json else markdown(report))
+
+
+if __name__ == "__main__":
+    main()
