@@ -1,0 +1,1 @@
+"""What a bot's author writes, and the frozen spec that it becomes."""

@@ -1,0 +1,135 @@
+"""Entities (kinds of value) and slots (the roles that they play in an intent)."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from intentrec import builtin, defaults
+from intentrec.declare.checks import check_list, check_text
+from intentrec.declare.spec import EntitySpec, SlotSpec
+from intentrec.declare.tracking import Tracked
+from intentrec.errors import IntentRecError
+
+
+class Entity(Tracked):
+    """A kind of value: listed, found from context, matched by a pattern, or built in."""
+
+    def __init__(
+        self,
+        name: str,
+        values: Iterable[str] | Mapping[str, Iterable[str]] = (),
+        *,
+        closed: bool = False,
+        fuzzy: bool = True,
+        pattern: str | None = None,
+    ) -> None:
+        super().__init__()
+        self._name = check_text(name, "An entity's name")
+        self._closed, self._fuzzy = bool(closed), bool(fuzzy)
+        self._pattern = None if pattern is None else self._check_pattern(pattern)
+        self._builtin: str | None = None
+        self._prefer = "future"
+        self._values: dict[str, tuple[str, ...]] = {}
+        self._frozen: EntitySpec | None = None
+        if isinstance(values, Mapping):
+            for value, synonyms in values.items():
+                self.add(value, synonyms=synonyms)
+        else:
+            for value in check_list(values, f"The values of entity {name!r}"):
+                self.add(value)
+
+    @classmethod
+    def builtin(cls, kind: str, *, prefer: Literal["future", "past"] = "future") -> "Entity":
+        """An entity that is resolved to a number, a date and so on. Its name is its kind."""
+        builtin.check(kind, "en")
+        if prefer not in ("future", "past"):
+            raise IntentRecError(f"prefer={prefer!r} is not possible. Pass 'future' or 'past'.")
+        entity = cls(kind)
+        entity._builtin, entity._prefer = kind, prefer
+        return entity
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    def add(self, value: str, synonyms: Iterable[str] = ()) -> None:
+        """List a value. Its synonyms are reported as this value."""
+        if self._pattern or self._builtin:
+            raise IntentRecError(
+                f"Entity {self._name!r} is {'built in' if self._builtin else 'a pattern'}, so it cannot "
+                f"list the value {value!r}. Declare another entity for listed values."
+            )
+        value = check_text(value, f"A value of entity {self._name!r}")
+        known = self._values.get(value, ())
+        if synonyms != ():
+            what = f"synonyms of {value!r} in entity {self._name!r}"
+            added = (check_text(text, f"One of the {what}") for text in check_list(synonyms, f"The {what}"))
+            known = tuple(sorted({*known, *added} - {value}))
+        self._values[value] = known
+        self._frozen = None
+        self._changed()
+
+    def slot(self, name: str, *, required: bool = False, default: Any = None, many: bool = False) -> "Slot":
+        """A role for this entity, such as `origin` for a city."""
+        name = check_text(name, f"The name of a slot of entity {self._name!r}")
+        if many and default is not None:
+            default = list(default) if isinstance(default, list | tuple) else [default]
+        try:
+            defaults.dump(default)
+        except TypeError:
+            raise IntentRecError(
+                f"The default of slot {name!r} is a {type(default).__name__}, which a model cannot store. "
+                "Use a string, a number, or a value of the kind that a built-in entity gives."
+            ) from None
+        return Slot(name, self, bool(required), default, bool(many))
+
+    def __call__(self, text: str) -> "Filled":
+        """This entity, with the text that it has in one example."""
+        return self.slot(self._name)(text)
+
+    def __repr__(self) -> str:
+        return f"Entity({self._name!r})"
+
+    def _check_pattern(self, pattern: str) -> str:
+        import regex
+
+        check_text(pattern, f"The pattern of entity {self._name!r}")
+        try:
+            regex.compile(pattern)
+        except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+            raise IntentRecError(
+                f"The pattern {pattern!r} of entity {self._name!r} is not a regular expression: {error}."
+            ) from None
+        return pattern
+
+    def _freeze(self) -> EntitySpec:
+        if self._frozen is None:
+            listed = tuple(sorted(self._values.items()))
+            self._frozen = EntitySpec(
+                self._name, listed, self._closed, self._fuzzy, self._pattern, self._builtin, self._prefer
+            )
+        return self._frozen
+
+
+@dataclass(frozen=True)
+class Slot:
+    """An entity in a role. Made by `Entity.slot`."""
+
+    name: str
+    entity: Entity
+    required: bool = False
+    default: Any = None
+    many: bool = False
+
+    def __call__(self, text: str) -> "Filled":
+        """This slot, with the text that it has in one example."""
+        return Filled(self, check_text(text, f"The example text of slot {self.name!r}"))
+
+    def _freeze(self) -> SlotSpec:
+        return SlotSpec(self.name, self.entity._freeze(), self.required, self.default, self.many)
+
+
+@dataclass(frozen=True)
+class Filled:
+    slot: Slot
+    text: str

@@ -1,0 +1,168 @@
+"""An intent: something that a user may ask for, declared by examples."""
+
+from collections.abc import Iterable
+
+from intentrec import builtin
+from intentrec.declare.checks import check_list, check_text
+from intentrec.declare.entity import Entity, Filled, Slot
+from intentrec.declare.sentence import join
+from intentrec.declare.spec import Gap, Group, IntentSpec, show
+from intentrec.declare.template import expand
+from intentrec.declare.tracking import Origin, Tracked, caller
+from intentrec.errors import IntentRecError
+
+Part = str | Entity | Slot | Filled
+Utterance = Part | tuple[Part, ...] | list[Part]
+
+
+class Intent(Tracked):
+    """Something that a user may ask for. With no examples, it is learnt from its name and description."""
+
+    def __init__(
+        self,
+        name: str,
+        utterances: Iterable[Utterance] = (),
+        *,
+        description: str | None = None,
+        responses: Iterable[str] = (),
+    ) -> None:
+        super().__init__()
+        self._name = check_text(name, "An intent's name")
+        of = f"of intent {self._name!r}"
+        self._description = None if description is None else check_text(description, f"The description {of}")
+        self._responses = tuple(
+            check_text(text, f"A response {of}") for text in check_list(responses, f"The responses {of}")
+        )
+        self._origin = caller()
+        self._groups: dict[Group, Origin] = {}
+        self._templates: dict[Group, str] = {}
+        self._slots: dict[str, Slot] = {}
+        self._languages: set[str] = set()
+        self.add_utterances(utterances)
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def description(self) -> str | None:
+        return self._description
+
+    @property
+    def responses(self) -> tuple[str, ...]:
+        return self._responses
+
+    def add_utterance(self, *parts: Part) -> None:
+        """Add one example, made of literal text, entities and slots."""
+        self.add_utterances([parts])
+
+    def add_utterances(self, utterances: Iterable[Utterance]) -> None:
+        """Add examples, each a string or a tuple of parts. If one is wrong, none is added."""
+        slots: list[Slot] = []
+        groups = []
+        for utterance in check_list(utterances, f"The examples of intent {self._name!r}"):
+            parts = utterance if isinstance(utterance, tuple | list) else (utterance,)
+            groups.append((join(self._piece(part, slots) for part in parts),))
+        self._declare(groups, slots, caller())
+
+    def add_template(self, template: str, /, **slots: Entity | Slot | Filled) -> None:
+        """Add every sentence of a template. An entity passed by keyword takes the keyword as its slot name."""
+        template = check_text(template, f"A template of intent {self._name!r}")
+        used: list[Slot] = []
+        unused = set(slots)
+
+        def gap(key: str) -> Gap:
+            part = slots.get(key, self._slots.get(key))
+            if not isinstance(part, Entity | Slot | Filled):
+                raise IntentRecError(
+                    f"The template {template!r} of intent {self._name!r} has no entity for {{{key}}}. "
+                    f"Pass one: add_template(..., {key}=Entity({key!r}))."
+                )
+            unused.discard(key)
+            return self._gap(part.slot(key) if isinstance(part, Entity) else part, used)
+
+        group = tuple(sorted(expand(template, gap), key=repr))
+        if unused:
+            raise IntentRecError(
+                f"The template {template!r} of intent {self._name!r} has no {{{min(unused)}}}. "
+                "Put it in the template, or drop the keyword."
+            )
+        self._declare([group], used, caller())
+        self._templates[group] = template
+
+    def add_slot(self, slot: Entity | Slot) -> None:
+        """Give the intent a slot that none of its examples shows, such as one that the bot asks for later."""
+        if not isinstance(slot, Entity | Slot):
+            raise IntentRecError(
+                f"add_slot of intent {self._name!r} takes an Entity or a slot, not {slot!r}."
+            )
+        slots: list[Slot] = []
+        self._gap(slot, slots)
+        self._declare([], slots, caller())
+
+    def __repr__(self) -> str:
+        return f"Intent({self._name!r})"
+
+    def _piece(self, part: object, slots: list[Slot]) -> str | Gap:
+        if isinstance(part, str):
+            return part
+        if isinstance(part, Entity | Slot | Filled):
+            return self._gap(part, slots)
+        hint = " To add several examples, use add_utterances." if isinstance(part, list | tuple) else ""
+        raise IntentRecError(
+            f"An example of intent {self._name!r} holds {part!r:.60}; its parts must be strings, "
+            f"entities or slots.{hint}"
+        )
+
+    @staticmethod
+    def _gap(part: Entity | Slot | Filled, slots: list[Slot]) -> Gap:
+        if isinstance(part, Entity):
+            part = Slot(part.name, part)
+        slot, text = (part.slot, part.text) if isinstance(part, Filled) else (part, "")
+        slots.append(slot)
+        return Gap(slot.name, text)
+
+    def _declare(self, groups: list[Group], slots: list[Slot], origin: Origin) -> None:
+        """Check everything first, so that a refused call changes nothing."""
+        what = f"An example of intent {self._name!r}"
+        for group in groups:
+            for sentence in group:
+                check_text(show(sentence), what)
+        known = dict(self._slots)
+        for slot in slots:
+            self._check_same(known.setdefault(slot.name, slot), slot)
+        added = [slot for name, slot in known.items() if name not in self._slots]
+        for language in self._languages:
+            self._check_builtins(added, language)
+        for slot in added:
+            slot.entity._used_by(self)
+        self._slots = known
+        for group in groups:
+            self._groups.setdefault(group, origin)
+        self._changed()
+
+    def _check_same(self, first: Slot, second: Slot) -> None:
+        if first != second and first._freeze().canonical() != second._freeze().canonical():
+            raise IntentRecError(
+                f"Intent {self._name!r} has two different slots named {first.name!r}: {first} and {second}. "
+                "Use one slot object in all its examples, or rename one."
+            )
+
+    def _check_builtins(self, slots: Iterable[Slot], language: str) -> None:
+        for slot in slots:
+            if slot.entity._builtin:
+                try:
+                    builtin.check(slot.entity._builtin, language)
+                except IntentRecError as error:
+                    raise IntentRecError(f"Slot {slot.name!r} of intent {self._name!r}: {error}") from None
+
+    def _freeze(self) -> IntentSpec:
+        slots = tuple(slot._freeze() for _, slot in sorted(self._slots.items()))
+        for slot in slots:
+            if slot.entity.closed and not (slot.entity.values or slot.entity.pattern):
+                raise IntentRecError(
+                    f"Entity {slot.entity.name!r} of intent {self._name!r} is closed but lists no values, "
+                    "so it can never match. Add values, or drop closed=True."
+                )
+        groups = tuple(sorted(self._groups, key=repr))
+        return IntentSpec(self._name, groups, slots, self._description, tuple(sorted(set(self._responses))))

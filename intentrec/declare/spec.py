@@ -1,0 +1,99 @@
+"""The frozen, canonical form of a bot: all that training sees, and all that the fingerprint covers."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from intentrec.text import is_english
+
+
+class Gap(NamedTuple):
+    """The place of a slot in a sentence. `text` is empty where the author gave no value."""
+
+    slot: str
+    text: str = ""
+
+
+# Literal pieces carry their own spaces, and no two of them are neighbours.
+Sentence = tuple[str | Gap, ...]
+# One declaration: a single sentence, or all the sentences of a template.
+Group = tuple[Sentence, ...]
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, default=repr).encode()).hexdigest()
+
+
+def show(sentence: Sentence) -> str:
+    """The sentence as a person would quote it, with `{slot}` for a gap that has no text."""
+    return "".join(part if isinstance(part, str) else part.text or f"{{{part.slot}}}" for part in sentence)
+
+
+@dataclass(frozen=True, eq=False)
+class EntitySpec:
+    name: str
+    values: tuple[tuple[str, tuple[str, ...]], ...]  # (canonical value, synonyms), sorted
+    closed: bool
+    fuzzy: bool
+    pattern: str | None
+    builtin: str | None
+    prefer: str
+
+    @cached_property
+    def digest(self) -> str:
+        """Identifies the content. Two entities may share a name, so this is the key to index them by."""
+        return digest(
+            [self.name, self.values, self.closed, self.fuzzy, self.pattern, self.builtin, self.prefer]
+        )
+
+
+@dataclass(frozen=True)
+class SlotSpec:
+    name: str
+    entity: EntitySpec
+    required: bool
+    default: Any
+    many: bool
+
+    def canonical(self) -> list[Any]:
+        return [self.name, self.entity.digest, self.required, self.default, self.many]
+
+
+@dataclass(frozen=True)
+class IntentSpec:
+    name: str
+    groups: tuple[Group, ...]
+    slots: tuple[SlotSpec, ...]  # by name
+    description: str | None
+    responses: tuple[str, ...]
+
+    def sentences(self) -> Iterator[Sentence]:
+        return (sentence for group in self.groups for sentence in group)
+
+    def canonical(self) -> list[Any]:
+        slots = [slot.canonical() for slot in self.slots]
+        return [self.name, self.groups, slots, self.description, self.responses]
+
+
+@dataclass(frozen=True)
+class Spec:
+    """Every collection is sorted and free of repeats, so the order of declaration cannot matter."""
+
+    intents: tuple[IntentSpec, ...]
+    none: tuple[str, ...]
+    unlabeled: tuple[str, ...]
+    language: str
+    negation: bool
+    augment: bool | int
+
+    @property
+    def english(self) -> bool:
+        return is_english(self.language)
+
+    def fingerprint(self, encoder_revision: str, recipe: int) -> str:
+        intents = [intent.canonical() for intent in self.intents]
+        settings = [self.language, self.negation, self.augment]
+        return digest([intents, self.none, self.unlabeled, settings, encoder_revision, recipe])

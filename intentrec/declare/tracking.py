@@ -1,0 +1,61 @@
+"""Where a declaration was made, and who must hear when it changes."""
+
+import sys
+import weakref
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType
+from typing import Any, Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+_PACKAGE = str(Path(__file__).parent.parent / "_")[:-1]
+
+
+class Origin(NamedTuple):
+    file: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.file if self.line is None else f"{self.file}:{self.line}"
+
+
+def caller() -> Origin:
+    """The nearest line on the stack that is outside this package."""
+    frame: FrameType = sys._getframe(1)
+    while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
+        frame = frame.f_back
+    return Origin(frame.f_code.co_filename, frame.f_lineno)
+
+
+class Tracked:
+    """Passes a change up from an entity to its intents and their models, so that parsing checks one flag."""
+
+    def __init__(self) -> None:
+        # A list is safe to walk while another thread appends to it, and a WeakSet is not.
+        self._users: list[weakref.ref[Tracked]] = []
+
+    def _used_by(self, user: "Tracked") -> None:
+        self._users = [ref for ref in self._users if ref() not in (None, user)] + [weakref.ref(user)]
+
+    def _changed(self) -> None:
+        for ref in self._users:
+            if (user := ref()) is not None:
+                user._changed()
+
+
+class Setting(Generic[T]):
+    """An attribute that is checked when set, and counts as a change."""
+
+    def __init__(self, check: Callable[[Any], T]) -> None:
+        self._check = check
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = f"_{name}"
+
+    def __get__(self, holder: Tracked | None, owner: type) -> T:
+        return getattr(holder, self._name, self)  # type: ignore[return-value]
+
+    def __set__(self, holder: Tracked, value: Any) -> None:
+        setattr(holder, self._name, self._check(value))
+        holder._changed()

@@ -1,0 +1,143 @@
+"""From the `encoder` setting to converted networks in the cache."""
+
+import hashlib
+import re
+import sys
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from intentrec import progress
+from intentrec.declare.spec import digest
+from intentrec.encoder.network import GRAPH, TOKENIZER, Encoder, Network
+from intentrec.errors import IntentRecError
+from intentrec.storage import cache, sealed
+
+# Raise this when conversion gives other features.
+CONVERSION = 1
+
+_MODEL_FILES = ("*.json", "*.txt", "*.model", "model*.safetensors")
+
+T = TypeVar("T")
+
+
+class Source(NamedTuple):
+    name: str  # a hub id or a folder
+    revision: str | None  # a commit or a folder's content hash; None is the commit first seen on this machine
+    local: bool = False
+
+
+PRESETS = {
+    "fast": (Source("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),),
+    "accurate": (
+        Source("sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130"),
+        Source("sentence-transformers/paraphrase-mpnet-base-v2", "6cc9279c672dc57f94445ef259b28a1b736fec8f"),
+        Source("sentence-transformers/all-MiniLM-L12-v2", "a50ef00143b4d5391434df20ae11632588ac25be"),
+    ),
+    "multilingual": (
+        Source(
+            "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+            "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        ),
+    ),
+}
+
+
+def sources(encoder: str) -> tuple[Source, ...]:
+    if encoder in PRESETS:
+        return PRESETS[encoder]
+    folder = Path(encoder).expanduser()
+    if (folder / "config.json").is_file():
+        files = sorted(path for pattern in _MODEL_FILES for path in folder.glob(pattern))
+        stamps = tuple((path, path.stat().st_size, path.stat().st_ctime_ns) for path in files)
+        return (Source(str(folder.absolute()), _content_hash(stamps), local=True),)
+    # Hub ids with no owner date from before 2024 and all hold a dash; any other bare word is a typo.
+    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*|\w[\w.]*-[\w.-]+", encoder):
+        raise _unknown(encoder, "it is no preset, no Hugging Face id and no folder with a config.json")
+    return (Source(encoder, None),)
+
+
+def load(chosen: tuple[Source, ...], device: str = "cpu") -> tuple[Encoder, str]:
+    """The encoder, and the revision that fingerprints cover. What the cache lacks is converted first."""
+    loaded = use_converted(chosen, lambda found: (Network.load(found, device=device), found.info["revision"]))
+    networks, revisions = zip(*loaded, strict=True)
+    return Encoder(networks), digest([CONVERSION, revisions])
+
+
+def use_converted(chosen: tuple[Source, ...], use: Callable[[sealed.Sealed], T]) -> list[T]:
+    results = []
+    for position, source in enumerate(chosen):
+        inner = position == 0
+        folder = cache.root() / "encoders" / digest([CONVERSION, source.revision or source.name, inner])[:24]
+        try:
+            results.append(sealed.read(folder, use))
+        except sealed.DamagedError:
+            _convert(source, inner, folder)
+            results.append(sealed.read(folder, use))
+    return results
+
+
+def _convert(source: Source, inner: bool, folder: Path) -> None:
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        files = Path(source.name) if source.local else _download(source)
+        progress.announce(f"Converting {source.name} for this machine, once...")
+        graph, tokenizer = _export(source.name, files, inner)
+        info = {"source": source.name, "revision": source.revision or files.name}
+        sealed.write(folder, info, {GRAPH: graph, TOKENIZER: tokenizer})
+    except OSError as error:
+        raise IntentRecError(cache.unwritable(error)) from error
+
+
+def _export(name: str, files: Path, inner: bool) -> tuple[bytes, bytes]:
+    from intentrec.encoder.convert import convert
+
+    try:
+        return convert(files, inner=inner)
+    except Exception as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise _unknown(name, f"it is not a BERT-family model with safetensors weights ({reason})") from error
+
+
+def _download(source: Source) -> Path:
+    import huggingface_hub as hub
+
+    try:
+        held = all(
+            isinstance(hub.try_to_load_from_cache(source.name, file, revision=source.revision), str)
+            for file in ("model.safetensors", "tokenizer.json")
+        )
+        if not held:
+            print(f"intentrec: downloading {source.name} from Hugging Face, once", file=sys.stderr)
+        return Path(
+            hub.snapshot_download(
+                source.name,
+                revision=source.revision,
+                allow_patterns=list(_MODEL_FILES),
+                ignore_patterns="*/*",
+                local_files_only=held,
+            )
+        )
+    except Exception as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise _unknown(
+            source.name,
+            f"it could not be downloaded ({reason}). The first use of an encoder needs the network",
+        ) from error
+
+
+def _unknown(name: str, cause: str) -> IntentRecError:
+    return IntentRecError(
+        f"The encoder {name!r} cannot be used: {cause}. "
+        f"Choose from {', '.join(map(repr, PRESETS))}, a Hugging Face id, or a folder that holds a model."
+    )
+
+
+@lru_cache(maxsize=8)
+def _content_hash(stamps: tuple[tuple[Path, int, int], ...]) -> str:
+    hashes = []
+    for path, _, _ in stamps:
+        with path.open("rb") as file:
+            hashes.append([path.name, hashlib.file_digest(file, "sha256").hexdigest()])
+    return digest(hashes)

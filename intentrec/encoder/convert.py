@@ -1,0 +1,94 @@
+"""Turns a transformers model into a graph and a tokenizer for the runtime. This runs once per machine."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from tokenizers import Tokenizer
+
+from intentrec.encoder.quantize import quantize
+
+# They show the quantizer which channels run hot; that depends on the model far more than on the words.
+_SAMPLES = (
+    "ok",
+    "Hello there!",
+    "where did the parcel go",
+    "Could you move my 3:45 pm appointment to Friday, 12 June?",
+    "i dont want that one, its way too pricey ($249.99)",
+    "send it to mira@example.org and call +1 555 0100",
+    "WHY IS THE SCREEN BLANK???",
+    "The glacier retreated for decades. Nobody in the valley had expected it, so the maps were never redrawn.",
+    "turn off both lamps upstairs and put some jazz on",
+    "xq7 zzkt",
+    "Wie spät ist es in São Paulo?",
+    "请帮我查一下",
+)
+
+
+class _Layers(torch.nn.Module):
+    """Gives the last layer and, where wanted, three inner ones, in 16 bits as they are cached."""
+
+    def __init__(self, model: Any, inner: bool) -> None:
+        super().__init__()
+        self.model, self.inner = model, inner
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        states = self.model(input_ids=ids, output_hidden_states=True).hidden_states
+        depth = len(states) - 1
+        layers = [depth // 4, depth // 2, depth - 1, depth] if self.inner else [depth]
+        return torch.stack([states[layer] for layer in layers], dim=2).half()
+
+
+def convert(source: Path, *, inner: bool) -> tuple[bytes, bytes]:
+    """The graph and the tokenizer of a model's folder. No code or pickle of the model's is run."""
+    with _quiet():
+        options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+        loaded = transformers.AutoTokenizer.from_pretrained(source, **options)
+        model = transformers.AutoModel.from_pretrained(
+            source, use_safetensors=True, dtype=torch.float32, **options
+        )
+        # Some models number their positions from 2.
+        window = min(512, loaded.model_max_length, model.config.max_position_embeddings - 2)
+        tokenizer = Tokenizer.from_str(loaded.backend_tokenizer.to_str())
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(window)
+        samples = [np.array([tokenizer.encode(text).ids], np.int64) for text in _SAMPLES]
+        example = torch.from_numpy(samples[3]).repeat(2, 1)
+        shape = {0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC}
+        program = torch.onnx.export(
+            _Layers(model, inner).eval(),
+            (example,),
+            input_names=["ids"],
+            dynamic_shapes=(shape,),
+            opset_version=23,
+            verbose=False,
+        )
+        assert program is not None
+        graph = program.model_proto
+    quantize(graph, samples)
+    return graph.SerializeToString(), tokenizer.to_str().encode()
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Silence the exporter's notes to its own developers, and put the settings back afterwards."""
+    loggers = [logging.getLogger(name) for name in ("torch.onnx", "onnxscript", "onnx_ir", "transformers")]
+    levels = [logger.level for logger in loggers]
+    bars = transformers.logging.is_progress_bar_enabled()
+    try:
+        transformers.logging.disable_progress_bar()
+        for logger in loggers:
+            logger.setLevel(logging.ERROR)
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        if bars:
+            transformers.logging.enable_progress_bar()
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)

@@ -1,0 +1,27 @@
+"""Small facts about text that declarations, training and parsing must agree on."""
+
+import re
+import unicodedata
+
+MAX_TEXT_LENGTH = 2_000
+
+# Character ranges of the scripts that are written without spaces, with their punctuation.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
+
+_UNENCODABLE = re.compile("[\x00\ud800-\udfff]")
+_KEY_TOKEN = re.compile(r"\w+|[^\w\s.,;:!?¿¡…。、'‘’\"“”()\-]")
+
+
+def encodable(text: str) -> str:
+    """The text with a space for each character that a tokenizer cannot take. Offsets stay the same."""
+    return _UNENCODABLE.sub(" ", text)
+
+
+def sentence_key(text: str) -> str:
+    """Equal for texts that differ only in case, spacing and sentence punctuation."""
+    folded = unicodedata.normalize("NFKC", text).casefold().replace("'", "").replace("’", "")
+    return " ".join(_KEY_TOKEN.findall(folded) or folded.split())
+
+
+def is_english(language: str) -> bool:
+    return language.partition("-")[0] == "en"
