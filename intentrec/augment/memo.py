@@ -1,0 +1,76 @@
+"""What augmentation has worked out before, kept in the feature store."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intentrec.encoder.cached import CachedEncoder
+from intentrec.parallel import map_on_cores
+from intentrec.storage.features import FeatureStore
+
+# Raise it, with building.RECIPE, whenever a word or a sentence would give other variants.
+VERSION = 1
+
+_BATCH = 512
+
+Vectors = NDArray[np.float32]
+
+
+class Memo:
+    """Lasts for one training. Call `flush` at the end."""
+
+    def __init__(self, encoder: CachedEncoder) -> None:
+        self._encoder = encoder
+        self._store = FeatureStore()
+        self._known: dict[bytes, bytes] = {}
+        self._unsaved: dict[bytes, bytes] = {}
+
+    def vectors(self, texts: Sequence[str]) -> Vectors:
+        """A unit vector for each text.
+
+        Glosses and rejected sentences are many and are never trained on, so their token features, a
+        hundred times larger, are not kept.
+        """
+        found = self._recall("vector", texts, self._encode)
+        rows: Vectors = np.array([np.frombuffer(data, np.float16) for data in found], np.float32)
+        return rows
+
+    def values(self, kind: str, names: Sequence[str], work_out: Callable[[str], Any]) -> list[Any]:
+        """The result of `work_out` for each name, as it reads back from JSON."""
+        found = self._recall(kind, names, lambda new: [json.dumps(work_out(name)).encode() for name in new])
+        return [json.loads(data) for data in found]
+
+    def flush(self) -> None:
+        self._store.put(self._unsaved)
+        self._unsaved = {}
+
+    def _encode(self, texts: list[str]) -> list[bytes]:
+        def encode(text: str) -> bytes:
+            mean = self._encoder.encoder.encode(text).layers[:, -1].mean(axis=0, dtype=np.float32)
+            return bytes((mean / np.linalg.norm(mean)).astype(np.float16))
+
+        self._encoder.encoded += len(texts)
+        return map_on_cores(encode, texts)
+
+    def _recall(
+        self, kind: str, names: Sequence[str], work_out: Callable[[list[str]], list[bytes]]
+    ) -> list[bytes]:
+        prefix = self._encoder._prefix + f"augment {VERSION} {kind} ".encode()
+        keys = {
+            name: hashlib.sha256(prefix + name.encode(errors="surrogatepass")).digest()[:20] for name in names
+        }
+        absent = [name for name, key in keys.items() if key not in self._known]
+        for start in range(0, len(absent), _BATCH):
+            batch = absent[start : start + _BATCH]
+            self._known |= self._store.get([keys[name] for name in batch])
+            new = [name for name in batch if keys[name] not in self._known]
+            added = {keys[name]: data for name, data in zip(new, work_out(new), strict=True)}
+            self._known |= added
+            self._unsaved |= added
+            if len(self._unsaved) >= _BATCH:
+                self.flush()
+        return [self._known[keys[name]] for name in names]

@@ -1,0 +1,125 @@
+"""Which sentences of a bot are varied, and which of their variants it is trained on."""
+
+import math
+import statistics
+from collections.abc import Iterator
+from heapq import nsmallest
+from itertools import islice
+from typing import NamedTuple
+
+from intentrec import progress
+from intentrec.augment import grammar
+from intentrec.augment.memo import Memo
+from intentrec.augment.neighbours import Neighbours
+from intentrec.augment.variants import Variant, in_turn, variants
+from intentrec.declare.spec import Gap, IntentSpec, Sentence, Spec, digest, show
+from intentrec.encoder.cached import CachedEncoder
+from intentrec.errors import IntentRecError
+from intentrec.text import sentence_key
+from intentrec.training.examples import Example, render
+
+DEFAULT_FACTOR = 3
+_MAX_FACTOR = 100
+_SPARE = 2  # variants beyond the factor, to stand in for those that stray
+_SOURCES_PER_TEMPLATE = 10
+_SOURCES_PER_INTENT = 100
+_SOURCES_PER_BOT = 3_000
+
+
+class Generated(NamedTuple):
+    intent: str
+    source: Sentence
+    sentence: Sentence
+    similar: bool  # false: it says the opposite
+
+
+class _Source(NamedTuple):
+    sentence: Sentence
+    example: Example
+
+
+def generate(spec: Spec, encoder: CachedEncoder) -> list[Generated]:
+    """For each declared sentence, up to the scaling factor of similar ones, and as many dissimilar."""
+    if not spec.augment:
+        return []
+    if not spec.english:
+        raise IntentRecError(
+            f"augment works for English only, and the model's language is {spec.language!r}. "
+            "Pass augment=False."
+        )
+    factor = DEFAULT_FACTOR if spec.augment is True else min(spec.augment, _MAX_FACTOR)
+    limit = min(_SOURCES_PER_INTENT, math.ceil(_SOURCES_PER_BOT / len(spec.intents)))
+    sources = [_sources(intent, limit, spec.language) for intent in spec.intents]
+    memo = Memo(encoder)
+    try:
+        neighbours = Neighbours(spec, [[source.example.text for source in own] for own in sources], memo)
+        made = [
+            _for_intent(index, spec.intents[index], own, factor, neighbours, memo)
+            for index, own in progress.track(enumerate(sources), "Augmenting", len(sources))
+        ]
+    finally:
+        memo.flush()
+    return [item for kind in zip(*made, strict=True) for item in _balanced(kind, factor)]
+
+
+def _sources(intent: IntentSpec, limit: int, language: str) -> list[_Source]:
+    """Every declaration has a turn before a template has a second. Hashes keep the choice through edits."""
+    groups = [nsmallest(_SOURCES_PER_TEMPLATE, group, key=digest) for group in intent.groups]
+    sentences = islice(dict.fromkeys(in_turn(sorted(groups, key=digest))), limit)
+    return [_Source(sentence, render(sentence, intent, language)) for sentence in sentences]
+
+
+def _for_intent(
+    index: int, intent: IntentSpec, sources: list[_Source], factor: int, neighbours: Neighbours, memo: Memo
+) -> tuple[list[Generated], list[Generated]]:
+    """The similar sentences and the dissimilar ones, each source's best first."""
+    # A listed value in literal text would teach the slot model to pass it over.
+    values = {
+        text.lower()
+        for slot in intent.slots
+        for value, others in slot.entity.values
+        for text in (value, *others)
+    }
+    seen: set[str] = set()
+    kinds: tuple[list[list[Generated]], ...] = [], []
+    for source, found in zip(sources, _variants(sources, factor + _SPARE, memo), strict=True):
+        text = source.example.text
+        made = [(variant, grammar.apply(text, variant.edits)) for variant in found]
+        for kind in kinds:
+            kind.append([])
+        for variant, allowed in zip(found, neighbours.allow(index, text, made), strict=True):
+            sentence = tuple(_rewritten(source, variant))
+            key, kept = sentence_key(show(sentence)), kinds[not variant.similar][-1]
+            is_new = key not in seen and key not in neighbours.declared
+            if allowed and is_new and values.isdisjoint(variant.phrases) and len(kept) < factor:
+                seen.add(key)
+                kept.append(Generated(intent.name, source.sentence, sentence, variant.similar))
+    return list(in_turn(kinds[0])), list(in_turn(kinds[1]))
+
+
+def _variants(sources: list[_Source], count: int, memo: Memo) -> list[list[Variant]]:
+    inputs = [
+        (text, [(mention.start, mention.end) for mention in mentions]) for _, (text, mentions) in sources
+    ]
+    named = {repr(item): item for item in inputs}
+    stored = memo.values(
+        f"variants {count}", [*map(repr, inputs)], lambda name: variants(*named[name], count, memo)
+    )
+    return [[*map(Variant._make, found)] for found in stored]
+
+
+def _rewritten(source: _Source, variant: Variant) -> Iterator[str | Gap]:
+    mentions, offset = iter(source.example.mentions), 0
+    for part in source.sentence:
+        if isinstance(part, Gap):
+            yield part
+            offset = next(mentions).end
+        else:
+            yield grammar.apply(part, variant.edits, offset)
+
+
+def _balanced(by_intent: tuple[list[Generated], ...], factor: int) -> Iterator[Generated]:
+    """No intent gets more than the median one, or large and wordy intents would outgrow the rest."""
+    yields = [len(made) for made in by_intent if made]
+    quota = max(factor, statistics.median_low(yields or [0]))
+    return (item for made in by_intent for item in made[:quota])
