@@ -1,65 +1,70 @@
 """Built-in entities: numbers, dates, money and the like, found in text and resolved to values."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from datetime import datetime
+from functools import cache
+from importlib import import_module
 
+from intentrec.builtin.languages import WORDS, split_tag
+from intentrec.builtin.phrases import typical_phrases
+from intentrec.builtin.query import Match, Query, fold
 from intentrec.errors import IntentRecError
 
-KINDS = (
-    "number",
-    "ordinal",
-    "date",
-    "time",
-    "datetime",
-    "datetime_range",
-    "duration",
-    "money",
-    "percentage",
-    "temperature",
-    "email",
-    "phone",
-    "url",
-)
+__all__ = ["KINDS", "Match", "check", "find", "samples"]
 
-
-@dataclass(frozen=True, slots=True)
-class Match:
-    """`text[start:end]` means `value`."""
-
-    start: int
-    end: int
-    value: object
+# A kind is read by `find_<kind>` in its module, which is imported when a bot first uses the kind.
+_MODULES = {
+    "number": "numbers",
+    "ordinal": "numbers",
+    "date": "when.kinds",
+    "time": "when.kinds",
+    "datetime": "when.kinds",
+    "datetime_range": "when.kinds",
+    "duration": "when.durations",
+    "money": "money",
+    "percentage": "measures",
+    "temperature": "measures",
+    "email": "contacts",
+    "phone": "contacts",
+    "url": "contacts",
+}
+KINDS = tuple(_MODULES)
 
 
 def check(kind: str, language: str) -> None:
     """Raise unless `kind` exists and can be read in `language`."""
     if kind not in KINDS:
         raise IntentRecError(f"There is no built-in entity {kind!r}. Choose from: {', '.join(KINDS)}.")
-    if kind not in ("email", "phone", "url") and language.lower().split("-")[0] != "en":
-        raise IntentRecError(f"The built-in entity {kind!r} cannot read the language {language!r}.")
+    spoken, _ = split_tag(language)
+    supported = ("en",) if _MODULES[kind].startswith("when.") else WORDS
+    if _MODULES[kind] != "contacts" and spoken not in supported:
+        raise IntentRecError(
+            f"The built-in entity {kind!r} cannot read the language {language!r}; it reads "
+            f"{', '.join(supported)}. Declare an Entity with listed values or a pattern instead."
+        )
 
 
 def find(
     kind: str, text: str, *, language: str, now: datetime, prefer: str = "future", expected: bool = False
 ) -> list[Match]:
-    """Every `kind` in `text`, in order and without overlaps. `expected` lets bare answers count."""
-    return []
+    """Every `kind` in `text`, in order and without overlaps.
+
+    With `expected`, the bot has just asked for this value, so a bare form ("8" for a time) counts
+    where the text holds no full one.
+    """
+    read, spoken, region = _reader(kind, language)
+    query = Query(kind, text, fold(text), spoken, region, now, future=prefer != "past", bare=False)
+    matches = list(read(query))
+    return list(read(query._replace(bare=True))) if expected and not matches else matches
 
 
 def samples(kind: str, language: str) -> tuple[str, ...]:
-    """Typical phrases that `find` reads whole."""
-    return {
-        "number": ("2", "four", "12", "twenty five", "3.5", "a dozen"),
-        "ordinal": ("first", "2nd", "third", "10th", "twenty first", "fifth"),
-        "date": ("tomorrow", "today", "next Friday", "March 3rd", "Monday", "the 12th of June"),
-        "time": ("5pm", "7:30", "noon", "half past six", "9 am", "eight o'clock"),
-        "datetime": ("tomorrow", "tomorrow at 5pm", "next Friday", "in two hours", "March 3rd", "9am"),
-        "datetime_range": ("this weekend", "next week", "3pm to 5pm", "tonight", "next month", "today"),
-        "duration": ("10 minutes", "an hour", "two days", "half an hour", "3 weeks", "45 seconds"),
-        "money": ("$20", "50 euros", "£9.99", "20 bucks", "ten dollars", "1,250 USD"),
-        "percentage": ("10%", "fifty percent", "2.5%", "100 %", "20 percent", "75%"),
-        "temperature": ("20 degrees", "72F", "18°C", "minus 5 degrees", "21 celsius", "350°F"),
-        "email": tuple(f"{name}@example.com" for name in ("ana", "bo.li", "sam99", "info", "j_k", "me")),
-        "phone": tuple(f"+1 212 555 01{n}" for n in range(10, 16)),
-        "url": tuple(f"https://example.com/{path}" for path in ("a", "help", "x?y=1", "b/c", "faq", "1")),
-    }[kind]
+    """Typical phrases that `find` reads whole, for examples whose author gave no text."""
+    check(kind, language)
+    return typical_phrases(kind, split_tag(language)[0])
+
+
+@cache
+def _reader(kind: str, language: str) -> tuple[Callable[[Query], Iterable[Match]], str, str | None]:
+    check(kind, language)
+    return getattr(import_module(f"{__name__}.{_MODULES[kind]}"), f"find_{kind}"), *split_tag(language)

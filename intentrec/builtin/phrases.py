@@ -1,0 +1,55 @@
+"""Typical phrases of each kind, which training puts into examples."""
+
+_ANY_LANGUAGE = {
+    "number": "2|4|12|150|7|30",
+    "money": "20 €|€15|50 EUR|$30|100 USD|5€",
+    "percentage": "10%|25 %|100%|5%|75%",
+    "temperature": "18°C|72°F|-5 °C|21 °C|180°C",
+    "email": "ana@example.com|bo.li@example.org|sam99@mail.example.net|info@example.co.uk|j_kim@example.com"
+    "|maria.silva+shop@example.org",
+    "phone": "+1 212 555 0123|+44 20 7946 0958|+12025550147|+49 30 901820|+33 1 99 00 12 34|+1 (415) 555-0199",
+    "url": "https://example.com|www.example.org|example.com/help|https://shop.example.net/cart?id=7"
+    "|http://example.org/a/b.html|docs.example.com",
+}
+_BY_LANGUAGE = {
+    "en": {
+        "number": "two|three|five|twenty five|3.5|a dozen",
+        "ordinal": "first|2nd|third|10th|second|fifth|1st|twenty first",
+        "date": "tomorrow|today|next Friday|March 3rd|Monday|the 12th of June|in 3 days|2030-05-14|Saturday"
+        "|yesterday|9 October|the day after tomorrow",
+        "time": "5pm|7:30|noon|half past six|9 am|eight o'clock|18:45|6:15 pm|7 in the evening|midnight",
+        "datetime": "tomorrow|tomorrow at 5pm|next Friday|in two hours|March 3rd|9am|Monday at 10:30|tonight"
+        "|in 20 minutes|7:30 pm|noon on June 12|Saturday morning",
+        "datetime_range": "this weekend|next week|between 3pm and 5pm|tonight|last month|from Monday to Friday"
+        "|tomorrow morning|March 3 to 7|the last 30 days|9am-11am|today|after 6pm",
+        "duration": "10 minutes|an hour|two days|half an hour|3 weeks|45 seconds|1 hour 30 minutes|5 mins",
+        "money": "£9.99|20 bucks|ten dollars|$1,250.50|50 euros|300 dollars",
+        "percentage": "fifty percent|20 percent|2.5%",
+        "temperature": "20 degrees|68F|minus 5 degrees|21 celsius|seventy degrees fahrenheit",
+    },
+    "da": {"number": "to|tre|tolv", "ordinal": "første|tredje|fjerde|femte|sjette|tiende"},
+    "de": {"number": "zwei|drei|zwölf", "ordinal": "erste|zweite|dritten|vierte|fünften|zehnte"},
+    "es": {"number": "dos|tres|doce", "ordinal": "primero|segunda|tercero|cuarta|5º|décimo"},
+    "fr": {"number": "deux|trois|douze", "ordinal": "premier|deuxième|troisième|4e|1er|dixième"},
+    "it": {"number": "due|tre|dodici", "ordinal": "primo|seconda|terzo|quarta|5º|decimo"},
+    "nl": {"number": "twee|drie|twaalf", "ordinal": "eerste|tweede|derde|4e|vijfde|tiende"},
+    "pt": {"number": "dois|três|doze", "ordinal": "primeiro|segunda|terceiro|quarta|5º|décimo"},
+}
+_UNITS = {
+    "da": ("procent", "grader", "euro"),
+    "de": ("Prozent", "Grad", "Euro"),
+    "es": ("por ciento", "grados", "euros"),
+    "fr": ("pour cent", "degrés", "euros"),
+    "it": ("per cento", "gradi", "euro"),
+    "nl": ("procent", "graden", "euro"),
+    "pt": ("por cento", "graus", "euros"),
+}
+
+
+def typical_phrases(kind: str, language: str) -> tuple[str, ...]:
+    own = _BY_LANGUAGE.get(language, {})
+    phrases = f"{own.get(kind, '')}|{_ANY_LANGUAGE.get(kind, '')}".strip("|").split("|")
+    units = dict(zip(("percentage", "temperature", "money"), _UNITS.get(language, ()), strict=False))
+    if kind in units:
+        phrases += [f"{amount} {units[kind]}" for amount in ("20", *own["number"].split("|"))]
+    return tuple(phrases)

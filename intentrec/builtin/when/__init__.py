@@ -1,0 +1,1 @@
+"""English dates, times and durations: words become tokens, tokens pieces, and pieces values."""

@@ -1,0 +1,132 @@
+"""Times of day: "5pm", "19:30", "quarter to eight", "seven thirty", "noon Pacific"."""
+
+from datetime import timedelta, tzinfo
+from typing import NamedTuple
+
+from intentrec.builtin.when.durations import read_length
+from intentrec.builtin.when.tokens import Line, word_set
+from intentrec.builtin.when.zones import read_zone
+
+# After one of these a plain number is an hour.
+_LEADS = word_set("at around by before after until since")
+_NAMED = {"noon": 12, "midnight": 24}
+_FACE = (
+    r"(?:(?:12 (?:oclock )?)?(?P<named>noon|midnight)"
+    r"|(?P<hour>\d\d?)(?:(?P<mark>[:.])(?P<minute>\d\d)(?::(?P<second>\d\d))?"
+    r"|(?P<joined>\d\d)| (?:- )?(?:oh? (?P<single>\d)|(?P<spaced>[0-5]\d))(?! M| U| th)"
+    r"| Uhour (?P<after_h>[0-5]\d))?) "
+)
+_SUFFIX = r"(?P<oclock>oclock |(?:- )?ish )?(?:(?P<half>am|pm) (?:ish )?)?"
+
+
+class Clock(NamedTuple):
+    end: int
+    hour: int
+    """24 is the midnight that ends a day; above that, the time does not exist."""
+    past: timedelta
+    """Negative in "quarter to eight"."""
+    settled: bool
+    """Whether it is known which half of the day is meant."""
+    sure: bool
+    """False for what could as well be a count or a price: "8", "7.30"."""
+    zone: tzinfo | None = None
+
+
+_NO_SUCH_HOUR = 99
+
+
+def read_clock(line: Line, position: int) -> Clock | None:
+    if line.previous(position) in ("$", "£", "€"):
+        return None
+    clock = _read_past_or_to(line, position) or _read_face(line, position)
+    if not clock:
+        return None
+    if zone := read_zone(line, clock.end):
+        clock = clock._replace(end=zone[0], zone=zone[1], hour=clock.hour if zone[1] else _NO_SUCH_HOUR)
+    if clock.sure:
+        return clock
+    if clock.hour > 24 or not line.closes(clock.end):
+        return None
+    return clock._replace(sure=_is_announced(line, position, clock))
+
+
+def _is_announced(line: Line, position: int, clock: Clock) -> bool:
+    before, earlier = line.previous(position), line.previous(position, 2)
+    if before == "at" or (earlier, before) in (("at", "about"), ("at", "like"), ("alarm", "for")):
+        return True
+    if line.match("(?:in the (?:morning|afternoon|evening)|at night) ", clock.end):
+        return before != "of" and (earlier, before) != ("table", "for")
+    is_year = len(line.word(position)) == 4 and line.word(position).isdigit()
+    return before in _LEADS and not is_year and (clock.hour <= 12 or bool(clock.past))
+
+
+def _read_face(line: Line, position: int) -> Clock | None:
+    face = line.match(_FACE, position)
+    if not face:
+        return None
+    if face["named"]:
+        return Clock(face.end(), _NAMED[face["named"]], timedelta(), settled=True, sure=True)
+    end, minute = (
+        face.end(),
+        next(filter(None, face.group("minute", "joined", "single", "spaced", "after_h")), "0"),
+    )
+    in_words = bool(face["spaced"] or face["single"]) and line.is_spelled(position)
+    if face["spaced"] and not in_words and _are_two_numbers(line, position, face[0], int(minute)):
+        end, minute = face.end("hour") + 1, "0"
+    hour = int(face["hour"]) if int(minute) < 60 and int(face["second"] or 0) < 60 else _NO_SUCH_HOUR
+    past = timedelta(minutes=int(minute), seconds=int(face["second"] or 0))
+    settled = hour > 12 or face["hour"][0] == "0"
+    sure = face["mark"] == ":" or (in_words and hour <= 12 and line.closes(end))
+    return _with_suffix(line, position, Clock(end, hour, past, settled, sure))
+
+
+def _are_two_numbers(line: Line, position: int, face: str, minute: int) -> bool:
+    """As in "9-11 am" and "for 2 10pm"."""
+    return "-" in face or (minute <= 12 and line.previous(position) in ("for", "of"))
+
+
+def _with_suffix(line: Line, position: int, clock: Clock) -> Clock:
+    suffix = line.match(_SUFFIX, clock.end)
+    if suffix and suffix["half"]:
+        contradicts = clock.hour > (12 if suffix["half"] == "am" else 23)
+        hour = _NO_SUCH_HOUR if contradicts else clock.hour % 12 + (12 if suffix["half"] == "pm" else 0)
+        return clock._replace(end=suffix.end(), hour=hour, settled=True, sure=True)
+    if suffix and suffix["oclock"]:
+        return clock._replace(end=suffix.end(), sure=clock.sure or "oclock" in suffix[0] or clock.hour <= 12)
+    # "At 14 hrs" and "1400 hours" are times; "2 hours" is not.
+    if line.word(clock.end) == "Uhour" and (clock.settled or clock.sure or line.previous(position) == "at"):
+        padded = len(line.word(position)) >= 4 and line.word(position)[0] == "0"
+        return clock._replace(end=line.skip("Uhour ", clock.end), sure=clock.sure or padded)
+    return clock
+
+
+def _read_past_or_to(line: Line, position: int) -> Clock | None:
+    if length := read_length(line, position):
+        link = line.match("(past|after|to|until|before) ", length.end)
+        if not link or length.is_whole_days or line.previous(position) in ("for", "in"):
+            return None
+        minutes, sure = length.seconds / 60, True
+    else:
+        link = line.match(
+            r"(?:a )?(?:quarter|half|\d\d?) (?:- )?(past|after|to|until|before) |half ()", position
+        )
+        if not link:
+            return None
+        amount = link[0].removeprefix("a ").split()[0]
+        minutes = {"quarter": 15, "half": 30}.get(amount) or int(amount)
+        sure = link[1] == "past" or not amount.isdigit()
+    clock = _read_face(line, link.end())
+    if not clock or clock.past or clock.hour > 24 or not (clock.sure or line.closes(clock.end)):
+        return None
+    if not sure and not _counts_minutes(line, position, minutes, clock):
+        return None
+    past = timedelta(minutes=-minutes if link[1] in ("to", "until", "before") else minutes)
+    return clock._replace(past=past, sure=sure or clock.sure or minutes > clock.hour)
+
+
+def _counts_minutes(line: Line, position: int, minutes: float, clock: Clock) -> bool:
+    """Whether "ten to five" is 4:50, rather than a range, or a party of ten."""
+    before = line.previous(position)
+    if minutes not in (5, 10, 20, 25) or before in ("from", "between", "for", "of"):
+        return False
+    return before == "at" or minutes > 12 or (line.is_spelled(position) and not clock.sure)

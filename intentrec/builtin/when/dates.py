@@ -1,0 +1,200 @@
+"""Phrases that name days outright: "tomorrow", "next Friday", "3 March 2026", "03/04", "last month"."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+
+from intentrec.builtin.when import days as calendar
+from intentrec.builtin.when import holidays
+from intentrec.builtin.when.days import DAY, Days, Period, fixed, whole
+from intentrec.builtin.when.tokens import Line, word_set
+
+Found = tuple[int, Days]
+"""Where the phrase ends, and what it means."""
+Rule = tuple[str, Callable[[Line, re.Match[str]], Days | None]]
+
+OFFSETS = {"this": 0, "current": 0, "the": 0, "next": 1, "coming": 1, "following": 1, "last": -1, "past": -1}
+YEAR = r"(?:, |of |- |in )?(?:((?:19|20)\d\d)|' (\d\d)|(this|next|last) Uyear) (?!U|am |pm )"
+_WHICH = "(?:this (?=coming|past)|the (?=coming|following))?(this|next|last|coming|past|following) "
+_DAY = r"(?:the )?(\d\d?)(th)? "
+_PREPOSITIONS = word_set("on for by until from since before after through in during of to at")
+_ALSO_WORDS = word_set("sat sun wed mon may mar march april june august jan")
+_MONTH_FIRST = (None, "US", "CA", "PH", "PR")
+
+
+def read_date(line: Line, position: int) -> Found | None:
+    """The longest date here, with the weekday before it and the year after it."""
+    found = _read_plain(line, position)
+    lead = line.match(r"W(\d) (?:, )?", position)
+    if lead and line.match(r"(?:the )?[\dM]", lead.end()) and (dated := _read_plain(line, lead.end())):
+        period = dated[1].pick(line.today, future=True)
+        if not period or period.is_one_day:
+            return dated[0], calendar.on_weekday(dated[1], int(lead[1]))
+    if which := line.match(_WHICH, position):
+        named = _read_plain(line, which.end())
+        if named and named[1].cycle in ("week", "year") and (not found or named[0] > found[0]):
+            return named[0], _this_next_or_last(line, which[1], named[1])
+    return found
+
+
+def longest(rules: tuple[Rule, ...], line: Line, position: int) -> Found | None:
+    best = None
+    for pattern, meaning in rules:
+        if (found := line.match(pattern, position)) and (not best or found.end() > best[0]):
+            days = meaning(line, found)
+            best = (found.end(), days) if days else best
+    return best
+
+
+def with_year(line: Line, end: int, days: Days) -> Found:
+    year = line.match(YEAR, end) if days.cycle == "year" else None
+    if not year:
+        return end, days
+    number = line.today.year + OFFSETS[year[3]] if year[3] else _full_year(line, year[1] or year[2])
+    return year.end(), calendar.in_year(days, number)
+
+
+def _read_plain(line: Line, position: int) -> Found | None:
+    found = longest(_RULES, line, position) or _read_holiday(line, position)
+    return found and with_year(line, *found)
+
+
+def _read_holiday(line: Line, position: int) -> Found | None:
+    if line.word(position) in holidays.STARTERS:
+        for name, days in holidays.holidays(line.query.region).items():
+            if found := line.match(f"(?:{name}) ", position):
+                return found.end(), days
+    return None
+
+
+def _this_next_or_last(line: Line, which: str, days: Days) -> Days:
+    """ "Next Friday" is the Friday of next week; "last Friday" is the latest one gone by."""
+    if which in ("next", "following") and days.cycle == "week":
+        return Days(lambda _: days.around(line.today + 7 * DAY))
+    future = line.query.future if which == "this" else OFFSETS[which] > 0
+    return fixed(days.pick(line.today, future, strict=which != "this"))
+
+
+def _full_year(line: Line, digits: str) -> int:
+    """Two digits are at most twenty years ahead, so that a date of birth stays in the past."""
+    latest = line.today.year + 20
+    return int(digits) if len(digits) == 4 else latest - (latest - int(digits)) % 100
+
+
+def _near_day(line: Line, found: re.Match[str]) -> Days:
+    offset = {"tomorrow": 1, "yesterday": -1, "last": -1}.get(found[0].split()[0], 0)
+    part = "night" if "night" in found[0] else found[1]
+    return Days(lambda _: calendar.one_day(line.today + DAY * offset), part=part)
+
+
+def _is_clear(line: Line, found: re.Match[str]) -> bool:
+    return line.typed(found.start()) not in _ALSO_WORDS or line.previous(found.start()) in _PREPOSITIONS
+
+
+def _weekday(line: Line, found: re.Match[str]) -> Days:
+    return calendar.weekday(int(found[1]))._replace(sure=_is_clear(line, found))
+
+
+def _month(line: Line, found: re.Match[str]) -> Days:
+    return calendar.month_of_year(int(found[1]))._replace(sure=_is_clear(line, found))
+
+
+def _month_then_day(line: Line, found: re.Match[str]) -> Days | None:
+    is_verb = line.typed(found.start()) == "may" and not (found[3] or _is_clear(line, found))
+    return (
+        None
+        if is_verb and not line.closes(found.end())
+        else calendar.day_of_year(int(found[1]), int(found[2]))
+    )
+
+
+def _day_then_month(line: Line, found: re.Match[str]) -> Days | None:
+    """In "a table for 2 March 5" the month belongs to the number after it."""
+    other = None if found[2] else line.match(_DAY, found.end())
+    if other and (
+        other[2] or (line.previous(found.start()) in ("for", "at", "of") and line.closes(other.end()))
+    ):
+        return None
+    days = calendar.day_of_year(int(found[3]), int(found[1]))
+    return calendar.in_year(days, _full_year(line, found[4])) if found[4] else days
+
+
+def _day_alone(line: Line, found: re.Match[str]) -> Days | None:
+    if not line.closes(found.end()) or int(found[1]) > 31:
+        return None
+    before = line.previous(found.start())
+    sure = found[0].startswith("the") and before in _PREPOSITIONS - {"in", "of", "to", "at"}
+    return calendar.day_of_month(int(found[1]))._replace(
+        sure=sure or (not line.is_spelled(found.start(1)) and before == "on")
+    )
+
+
+def _in_digits(line: Line, found: re.Match[str]) -> Days | None:
+    """The region decides the order of day and month, unless only one order makes a date."""
+    first, mark, second, third = found.groups()
+    if len(first) == 4:
+        return calendar.in_year(calendar.day_of_year(int(second), int(third)), int(first)) if third else None
+    month, day = (int(first), int(second))[:: 1 if line.query.region in _MONTH_FIRST else -1]
+    days = calendar.day_of_year(*((day, month) if month > 12 else (month, day)))
+    if third:
+        return calendar.in_year(days, _full_year(line, third)) if len(third) in (2, 4) else None
+    if mark != "/" or found[0] == "24/7 ":
+        return None
+    padded = len(first) == len(second) == 2
+    if not padded and not line.closes(found.end()):
+        return None
+    return days._replace(sure=padded or int(second) > 10 or line.previous(found.start()) in _PREPOSITIONS)
+
+
+def _whole_unit(line: Line, found: re.Match[str]) -> Days | None:
+    which, unit = found[1], found[2].removeprefix("U")
+    if unit == "weekend" and which in ("the", "coming"):
+        return Days(lambda day: whole(unit, day), "week")
+    if which == "the" and not found[3]:
+        return None
+    offset = {"after next ": 2, "before last ": -2}.get(found[3], OFFSETS[which])
+    return Days(lambda _: whole(unit, line.today, offset))
+
+
+def _weekday_after_next(line: Line, found: re.Match[str]) -> Days:
+    weeks = 2 if found[2] == "after next" else -2
+    return Days(lambda _: calendar.weekday(int(found[1])).around(line.today + DAY * 7 * weeks))
+
+
+def _year(line: Line, found: re.Match[str]) -> Days | None:
+    sure = line.previous(found.start()) in ("in", "during", "since") or not found[0][0].isdigit()
+    # Otherwise "2030" is half past eight.
+    if not line.closes(found.end()) or not (sure or line.query.kind == "datetime_range"):
+        return None
+    return fixed(whole("year", date(int(found[1]), 1, 1)))._replace(sure=sure)
+
+
+def _part_of_current(line: Line, found: re.Match[str]) -> Days:
+    def around(_: date) -> Period:
+        first, end = whole((found[1] or found[2] or "year").removeprefix("U"), line.today)
+        return Period(line.today, end) if found[1] else Period(first, line.today + DAY)
+
+    return Days(around)
+
+
+_RULES: tuple[Rule, ...] = (
+    (r"(?:today|tomorrow|yesterday|tonight|last night|this (morning|afternoon|evening)) ", _near_day),
+    (r"W(\d) ", _weekday),
+    (r"(?:the )?W(\d) (after next|before last) (?![UWM])", _weekday_after_next),
+    (r"M(\d+) ", _month),
+    (rf"M(\d+) (?:- )?{_DAY}(?!am |pm |oclock |U)", _month_then_day),
+    (rf"{_DAY}(?:Uday of |of |- (?=M\d+ - ))?M(\d+) (?:- (\d\d) (?!M|am |pm ))?", _day_then_month),
+    (r"(?:the )?(\d\d?)th ", _day_alone),
+    (r"(\d{4}|\d\d?)([/.-])(\d\d?)(?:\2(\d{1,4}))? ", _in_digits),
+    (
+        r"(?:this (?=coming|past)|the (?=coming|following|current))?(this|current|the|next|coming|following|last|past) "
+        r"(Uweek|Umonth|Uyear|quarter|weekend) (after next |before last )?(?!of )",
+        _whole_unit,
+    ),
+    (
+        r"(?:the )?rest of (?:the|this) U(day|week|month|year) |U(week|month|year) (?:- )?to (?:- )?date |ytd ",
+        _part_of_current,
+    ),
+    (r"q ([1-4]) ", lambda _, found: calendar.month_of_year(3 * int(found[1]) - 2, "quarter")),
+    (r"(?:the Uyear )?((?:19|20)\d\d) ", _year),
+)

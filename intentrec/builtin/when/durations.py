@@ -1,0 +1,120 @@
+"""Lengths of time, and the kind `duration`."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from dateutil.relativedelta import relativedelta
+
+from intentrec.builtin.query import Match, Query
+from intentrec.builtin.when.tokens import Line
+
+_DAY = 86_400
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": _DAY, "night": _DAY, "week": 7 * _DAY}
+_SECONDS |= {"fortnight": 14 * _DAY, "month": 30 * _DAY, "year": 365 * _DAY}
+_MONTHS = {"month": 1, "year": 12}
+_LONGEST = 9999 * _SECONDS["year"]
+
+_FRACTIONS = {
+    "half": 0.5,
+    "½": 0.5,
+    "1/2": 0.5,
+    "quarter": 0.25,
+    "¼": 0.25,
+    "1/4": 0.25,
+    "¾": 0.75,
+    "3/4": 0.75,
+}
+_FRACTION = "|".join(_FRACTIONS)
+_PART = (
+    rf"(?:(?:a )?(?P<couple>couple )(?:of )?|(?P<quarters>3 (?:- )?quarters )(?:of )?a "
+    rf"|(?P<count>\d{{1,9}}(?:\.\d+)? |\.\d+ |a )?(?:(?:- )?(?:and (?:- )?(?:a |1 )?(?:- )?)?"
+    rf"(?P<fraction>{_FRACTION}) (?:of )?(?:a )?)?)(?:more |full |whole |extra )?(?:- )?"
+    r"(?:U(?P<unit>\w+)|(?P<nights>nights?)) (?:and a (?P<extra>half|quarter) (?!U))?"
+)
+STARTERS = frozenset(("a", "couple", *_FRACTIONS))
+
+
+class Length(NamedTuple):
+    end: int
+    parts: dict[str, float]
+    """How many of each unit, the largest unit first."""
+
+    @property
+    def seconds(self) -> float:
+        return sum(count * _SECONDS[unit] for unit, count in self.parts.items())
+
+    @property
+    def is_whole_days(self) -> bool:
+        return all(_SECONDS[unit] >= _DAY for unit in self.parts) and self.parts.get("day", 0) % 1 == 0
+
+    def on_calendar(self, sign: int = 1) -> relativedelta:
+        """A month from 31 January is the end of February, not 30 days on."""
+        months = sum(count * _MONTHS.get(unit, 0) for unit, count in self.parts.items())
+        rest = sum(count * _SECONDS[unit] for unit, count in self.parts.items() if unit not in _MONTHS)
+        seconds = round(rest + months % 1 * _SECONDS["month"])
+        return relativedelta(months=sign * int(months), seconds=sign * seconds)
+
+    def counted_from(self, moment: datetime, sign: int = 1) -> datetime:
+        """Days keep the time on the clock when the clocks change; hours are hours that pass."""
+        if self.is_whole_days or not self.parts.keys().isdisjoint(_MONTHS):
+            moment, rest = moment + self.on_calendar(sign), timedelta()
+        else:
+            rest = timedelta(seconds=sign * self.seconds)
+        return (moment.astimezone(UTC) + rest).astimezone(moment.tzinfo)
+
+
+def find_duration(query: Query) -> Iterator[Match]:
+    line = Line(query)
+    taken = 0
+    for position in line.words:
+        if position >= taken and (length := read_length(line, position)):
+            taken = length.end
+            if length.seconds <= _LONGEST and not _is_something_else(line, position, length):
+                yield Match(*line.span(position, length.end), timedelta(seconds=length.seconds))
+
+
+def read_length(line: Line, position: int) -> Length | None:
+    """As in "90 mins", "an hour and a half", "2 days, 3 hours and 5 minutes" or "1h30"."""
+    word = line.word(position)
+    if word not in STARTERS and not word.lstrip(".")[:1].isdigit():
+        return None
+    parts: dict[str, float] = {}
+    end, smallest = position, float("inf")
+    while (part := _read_part(line, position)) and _SECONDS[part[1]] < smallest:
+        end, unit, parts[unit] = part
+        smallest = _SECONDS[unit]
+        position = line.skip("(?:, )?(?:and )?", end)
+    if smallest == _SECONDS["hour"] and (minutes := line.match(r"([0-5]\d) ", end)):
+        if line.closes(minutes.end()):
+            end, parts["minute"] = minutes.end(), int(minutes[1])
+    return Length(end, parts) if parts else None
+
+
+def _read_part(line: Line, position: int) -> tuple[int, str, float] | None:
+    part = line.match(_PART, position)
+    if not part or not any(part.group("couple", "quarters", "count", "fraction")):
+        return None
+    if part["count"] == "a " and part["unit"] == "second" and not line.closes(part.end()):
+        return None
+    if part["couple"] or part["quarters"]:
+        count = 2 if part["couple"] else 0.75
+    else:
+        count = float(not part["fraction"]) if part["count"] == "a " else float(part["count"] or 0)
+    count += _FRACTIONS.get(part["fraction"], 0) + _FRACTIONS.get(part["extra"], 0)
+    return part.end(), part["unit"] or "night", count
+
+
+def _is_something_else(line: Line, start: int, length: Length) -> bool:
+    """An age, a decade, a rate ("twice a day"), an estimate ("2-3 hours") or a time of day ("at 14h30")."""
+    before, earlier = line.previous(start), line.previous(start, 2)
+    counts_occasions = before in ("once", "twice", "times") or (before[:1].isdigit() and earlier in "$£€")
+    return bool(
+        line.match(r"(?:- )?old ", length.end)
+        or (line.word(start) == "a" and counts_occasions)
+        or (
+            before in ("the", "my") and line.query.folded[slice(*line.span(start, length.end))].endswith("0s")
+        )
+        or (before == "-" and earlier[:1].isdigit())
+        or (before == "at" and next(iter(length.parts)) == "hour")
+    )

@@ -1,0 +1,183 @@
+"""Put what was said on the user's calendar: which Monday, which half of the day, which offset."""
+
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from typing import NamedTuple
+
+from intentrec.builtin.when.days import DAY, Period
+from intentrec.builtin.when.moments import Moment
+from intentrec.builtin.when.stretches import Stretch
+from intentrec.builtin.when.tokens import Line, word_set
+
+HOUR = timedelta(hours=1)
+_PARTS = {"morning": (6, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 24)}
+# What the rest of the text says about a bare hour: the hours that it moves, and by how many.
+_HINTS = (
+    (word_set("dinner supper drinks tonight evening"), range(1, 12), 12),
+    (word_set("wake alarm breakfast"), range(4, 12), 0),
+    (word_set("table"), range(1, 10), 12),
+)
+# "Move it from Friday to Thursday" names two days, not the six between them.
+_RESCHEDULING = word_set("move change reschedule switch shift swap")
+
+
+class Unreal(ValueError):
+    """The words name no real time."""
+
+
+class Placed(NamedTuple):
+    """Where a moment begins and ends; the two are equal for a time of day."""
+
+    start: datetime
+    end: datetime
+    period: Period | None
+    """The days that were named, if any."""
+    wall: datetime | None = None
+    """The time as said, even where the clocks skip it."""
+
+
+def place(line: Line, stretch: Stretch) -> list[Placed]:
+    """One entry for each end. Raises ValueError or OverflowError where there is no such time."""
+    first, last = stretch.first, stretch.last
+    if not last:
+        return [place_moment(line, first)]
+    if first.clock and last.clock and not (first.days and last.days):
+        return _place_hours(line, first, last)
+    if first.days and last.days and line.query.kind != "datetime_range" and line.vocabulary & _RESCHEDULING:
+        return [place_moment(line, first), place_moment(line, last)]
+    if first.days and last.days and _hangs_on_last(line, first, last):
+        end = place_moment(line, last)
+        strict = first.days.cycle == "week" and not first.clock
+        return [place_moment(line, first, first.days.pick(end.start.date(), False, strict=strict)), end]
+    start = place_moment(line, first)
+    if last.days:
+        strict = last.days.cycle == "week" and not last.clock
+        return [start, place_moment(line, last, last.days.pick(start.start.date(), True, strict=strict))]
+    return [start, place_moment(line, last)]
+
+
+def place_moment(line: Line, moment: Moment, period: Period | None = None) -> Placed:
+    now, future = line.query.now, line.query.future
+    if isinstance(moment.instant, datetime):
+        instant = _aware(line, moment.instant.replace(tzinfo=None), moment.instant.tzinfo)
+        return Placed(instant, instant, None)
+    if moment.instant:
+        instant = moment.instant[0].counted_from(now.replace(microsecond=0), moment.instant[1])
+        return Placed(instant, instant, None)
+    if moment.days and not (period := period or moment.days.nearest(line.today, future)):
+        raise Unreal
+    if moment.clock:
+        return _at(line, _wall_time(line, moment, period), moment.clock.zone, period)
+    opens, closes = _PARTS.get(moment.part or "", (0, 24))
+    if not period:
+        passed = now.hour >= closes if future else now.hour < opens
+        first = last = line.today + DAY * passed * (1 if future else -1)
+    else:
+        first, last = period.first, period.end - DAY
+    return Placed(
+        _aware(line, _midnight(first) + HOUR * opens), _aware(line, _midnight(last) + HOUR * closes), period
+    )
+
+
+def _hangs_on_last(line: Line, first: Moment, last: Moment) -> bool:
+    """Whether the far end says more about which days are meant: "3 to 5 March", "May to June 2030"."""
+    assert first.days and last.days
+    if not first.days.cycle or not line.query.future:
+        return bool(first.days.cycle)
+    return first.days.cycle != "week" and last.days.cycle in (None, "year")
+
+
+def _place_hours(line: Line, first: Moment, last: Moment) -> list[Placed]:
+    """Two times of day that share a date, a zone and an "am" or "pm": "3 to 5pm EST tomorrow"."""
+    assert first.clock and last.clock
+    zone = first.clock.zone or last.clock.zone
+    opens, closes = _readings(line, first)[0], _readings(line, last)[0]
+    if not (first.clock.settled or first.part) and (last.clock.settled or last.part):
+        opens = closes - _gap(opens, closes, 12 * HOUR)
+    closes = opens + _gap(opens, closes, DAY if last.clock.settled or last.part else 12 * HOUR)
+    days = first.days or last.days
+    period = days and days.nearest(line.today, line.query.future)
+    if days and not period:
+        raise Unreal
+    now = _wall_now(line, zone)
+    day = _midnight(_only_day(period) if period else now.date())
+    if opens < timedelta() or (not period and line.query.future and day + closes <= now):
+        day += DAY
+    elif not period and not line.query.future and day + opens > now:
+        day -= DAY
+    return [_at(line, day + offset, zone, period) for offset in (opens, closes)]
+
+
+def _gap(earlier: timedelta, later: timedelta, dial: timedelta) -> timedelta:
+    return (later - earlier) % dial or dial
+
+
+def _wall_time(line: Line, moment: Moment, period: Period | None) -> datetime:
+    """On a named day the likeliest reading wins; otherwise, and today, the nearest on the preferred side."""
+    assert moment.clock
+    now, future = _wall_now(line, moment.clock.zone), line.query.future
+    readings = _readings(line, moment)
+    if period:
+        walls = [_midnight(_only_day(period)) + reading for reading in readings]
+        if period.first != now.date():
+            return walls[0]
+    else:
+        walls = [
+            _midnight(now.date()) + DAY * days + reading for days in (-2, -1, 0, 1) for reading in readings
+        ]
+        if future and not moment.clock.settled and not moment.part and not _hint(line, moment.clock.hour):
+            # Nobody means the small hours, unless they are close: "at 1", said at half past eleven.
+            walls += [wall + 12 * HOUR for wall in walls if now <= wall + 12 * HOUR <= now + 3 * HOUR]
+    ahead, behind = [wall for wall in walls if wall >= now], [wall for wall in walls if wall <= now]
+    return min(ahead, default=walls[-1]) if future else max(behind, default=walls[0])
+
+
+def _readings(line: Line, moment: Moment) -> list[timedelta]:
+    """How long after midnight the time may be, the likeliest first."""
+    assert moment.clock
+    hour, part = moment.clock.hour, moment.part
+    if hour > 24:
+        raise Unreal
+    on_dial = hour % 12
+    if part == "night" and (hour if moment.clock.settled else on_dial) < 5:
+        hours = [24 + on_dial]
+    elif moment.clock.settled and not (part and 0 < hour < 12 and line.word(moment.clock_span[0])[0] == "0"):
+        hours = [hour]
+    elif part:
+        hours = [on_dial if part == "morning" else 24 if (part, hour) == ("evening", 12) else on_dial + 12]
+    else:
+        hours = _hint(line, hour) or ([on_dial + 12] if on_dial < 7 else [on_dial, on_dial + 12])
+    return [HOUR * hour + moment.clock.past for hour in hours]
+
+
+def _hint(line: Line, hour: int) -> list[int]:
+    return next(
+        ([hour + add] for words, hours, add in _HINTS if hour in hours and words & line.vocabulary), []
+    )
+
+
+def _only_day(period: Period) -> date:
+    if not period.is_one_day:
+        raise Unreal
+    return period.first
+
+
+def _midnight(day: date) -> datetime:
+    return datetime.combine(day, time())
+
+
+def _wall_now(line: Line, zone: tzinfo | None) -> datetime:
+    now = line.query.now.astimezone(zone) if zone else line.query.now
+    return now.replace(second=0, microsecond=0, tzinfo=None)
+
+
+def _at(line: Line, wall: datetime, zone: tzinfo | None, period: Period | None) -> Placed:
+    instant = _aware(line, wall, zone)
+    return Placed(instant, instant, period, None if zone else wall)
+
+
+def _aware(line: Line, wall: datetime, zone: tzinfo | None = None) -> datetime:
+    """In the user's zone. The trip through UTC moves a time that the clocks skip to one that exists."""
+    zone = zone or line.query.now.tzinfo
+    # A pytz zone keeps the offset of `now` unless it is asked to localize.
+    local: datetime = zone.localize(wall) if zone and hasattr(zone, "localize") else wall.replace(tzinfo=zone)
+    return local.astimezone(UTC).astimezone(line.query.now.tzinfo)

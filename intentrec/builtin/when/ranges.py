@@ -1,0 +1,44 @@
+"""Turn a stretch into a Range, with the words around it that open or close it: "since", "after", "for 2 hours"."""
+
+from dataclasses import replace
+
+from intentrec.builtin.when.durations import read_length
+from intentrec.builtin.when.moments import Moment
+from intentrec.builtin.when.placing import place, place_moment
+from intentrec.builtin.when.stretches import Stretch
+from intentrec.builtin.when.tokens import Line
+from intentrec.values import Range
+
+
+def as_range(line: Line, stretch: Stretch) -> tuple[int, int, Range]:
+    """The range and where its words lie. A lone time of day gives an empty one."""
+    start, end, moment, last = stretch
+    opener = line.previous(start)
+    if last:
+        first, final = place(line, stretch)
+        value = Range(first.start, final.end)
+        is_opened = opener in ("from", "between")
+    else:
+        end, value = _from_one_moment(line, moment, opener)
+        is_opened = opener in ("since", "after", "before", "until", "by", "from", "starting")
+    return start - (len(opener) + 1 if is_opened else 0), end, value
+
+
+def _from_one_moment(line: Line, moment: Moment, opener: str) -> tuple[int, Range]:
+    if opener == "since":
+        since = place_moment(line.looking_back(), moment).start
+        return moment.end, Range(since, line.query.now.replace(microsecond=0))
+    start, end, *_ = place_moment(line, moment)
+    length = read_length(line, moment.end + len("for ")) if line.word(moment.end) == "for" else None
+    if length and (start == end or length.is_whole_days):
+        return length.end, Range(start, length.counted_from(start))
+    inner = line.previous(moment.clock_span[0]) if moment.clock_span[0] > moment.start else ""
+    if inner in ("after", "from", "before", "until", "by"):
+        day = place_moment(line, replace(moment, clock=None))
+        return moment.end, Range(start, day.end) if inner in ("after", "from") else Range(day.start, start)
+    # "Orders from last week" means that week; "from 5pm" and "from Monday onwards" have no end.
+    onwards = line.skip("onwards? ", moment.end)
+    if onwards > moment.end or opener == "starting" or (opener == "from" and start == end):
+        return onwards, Range(start, None)
+    edges = {"after": (end, None), "before": (None, start), "until": (None, end), "by": (None, end)}
+    return moment.end, Range(*edges.get(opener, (start, end)))

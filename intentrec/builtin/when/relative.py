@@ -1,0 +1,165 @@
+"""Dates told from other dates: "in 3 days", "a week from Friday", "the last Monday of June"."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+
+from dateutil.relativedelta import relativedelta, weekday
+
+from intentrec.builtin.when import days as calendar
+from intentrec.builtin.when.dates import Found, read_date
+from intentrec.builtin.when.days import DAY, Days, Period, fixed, one_day, whole
+from intentrec.builtin.when.durations import Length, read_length
+from intentrec.builtin.when.tokens import Line
+
+_Derive = Callable[[re.Match[str], Period], Period]
+
+
+def read_days(line: Line, position: int) -> Found | None:
+    """The longest phrase here that names a day or a run of days."""
+    readings = (read(line, position) for read in (read_date, _counted, _shifted, _derived, _weekday_of_week))
+    return max(filter(None, readings), key=lambda found: found[0], default=None)
+
+
+def read_offset(line: Line, position: int) -> tuple[int, Length, int] | None:
+    """The end, length and sign of "in 2 hours", "2 hours from now" or "2 hours ago"."""
+    lead = line.match(r"(?:in|after) (?:about |around |like |exactly |another |just |roughly )?", position)
+    length = read_length(line, lead.end() if lead else position)
+    if not length:
+        return None
+    if tail := line.match(r"(?:from now|later|hence|(ago|back)) ", length.end):
+        return None if lead and tail[1] else (tail.end(), length, -1 if tail[1] else 1)
+    return (line.skip("time ", length.end), length, 1) if lead else None
+
+
+def _counted(line: Line, position: int) -> Found | None:
+    offset = read_offset(line, position)
+    if not offset or not offset[1].is_whole_days:
+        return None
+    end, length, sign = offset
+    return end, Days(lambda _: one_day(line.today + length.on_calendar(sign)))
+
+
+def _from_base(line: Line, base: Days, derive: Callable[[Period], Period]) -> Days:
+    """What `derive` makes of the nearest occurrence of `base`."""
+
+    def around(_: date) -> Period:
+        return derive(fixed(base.nearest(line.today, line.query.future)).around(line.today))
+
+    return Days(around)
+
+
+def _shifted(line: Line, position: int) -> Found | None:
+    """As in "2 days before Christmas", "the day after tomorrow" and "a week on Friday"."""
+    if line.previous(position) == "for" and line.word(position) not in ("the", "Uday"):
+        return None  # "For 3 days from Monday" is a stay that begins on Monday.
+    single = line.match("(?:the )?Uday ", position)
+    length = Length(single.end(), {"day": 1}) if single else read_length(line, line.skip("in ", position))
+    if not length or not length.is_whole_days or "night" in length.parts:
+        return None
+    link = line.match(
+        "(after|from|before) " if "week" not in length.parts else "(after|from|before|on) |", length.end
+    )
+    base = link and (link[1] or line.match("today |tomorrow ", link.end())) and read_date(line, link.end())
+    if not link or not base:
+        return None
+    if link[1] == "on" and line.word(position) == "in":
+        return None
+    sign = -1 if link[1] == "before" else 1
+    return base[0], _from_base(line, base[1], lambda period: one_day(period.first + length.on_calendar(sign)))
+
+
+def _weekday_of_week(line: Line, position: int) -> Found | None:
+    """As in "Friday next week", "next week on Friday" and "Friday in two weeks"."""
+    if day := line.match(r"W(\d) (?:, |of )?", position):
+        week = _read_week(line, day.end())
+        end = week[0] if week else 0
+    else:
+        week = _read_week(line, position)
+        day = line.match(r"(?:, )?(?:on )?(?:the )?W(\d) (?!(?:the )?\d+th |M)", week[0]) if week else None
+        end = day.end() if day else 0
+    if not day or not week:
+        return None
+    return end, _from_base(line, week[1], lambda period: calendar.weekday(int(day[1])).around(period.first))
+
+
+def _read_week(line: Line, position: int) -> Found | None:
+    if line.match(
+        r"(?:this|next|last|the)(?: coming| following)? (?:Uweek|weekend) |in \w+ Uweek ", position
+    ):
+        return read_date(line, position) or _counted(line, position)
+    return None
+
+
+def _derived(line: Line, position: int) -> Found | None:
+    for pattern, derive in _DERIVED:
+        if (lead := line.match(pattern, position)) and (base := _read_base(line, lead.end())):
+            return base[0], _derive_from(line, base[1], partial(derive, lead))
+    return None
+
+
+def _derive_from(line: Line, base: Days, derive: Callable[[Period], Period]) -> Days:
+    """Said on 10 June, "the first Monday of June" is next year's, though this June is not over."""
+    return (
+        Days(lambda day: derive(base.around(day)), "year")
+        if base.cycle == "year"
+        else _from_base(line, base, derive)
+    )
+
+
+def _read_base(line: Line, position: int) -> Found | None:
+    if current := line.match("(?:the )?U(week|month|year) (?!after |before |of )", position):
+        return current.end(), Days(lambda _: whole(current[1], line.today))
+    return read_date(line, position)
+
+
+def _nth(found: re.Match[str], period: Period) -> Period:
+    """The first, second or last day, weekday, week or weekend of a period."""
+    rank, unit = int(found[1] or -1), found[2] or "Uday"
+    days = 7 if unit == "Uweek" else 1
+    if unit in ("Uday", "Uweek"):
+        first = period.first + DAY * days * (rank - 1) if rank > 0 else period.end - DAY * days
+    else:
+        number, days = (5, 2) if unit == "weekend" else (int(unit[1]), 1)
+        first = (period.first if rank > 0 else period.end - DAY) + relativedelta(
+            weekday=weekday(number, rank)
+        )
+    if not period.first <= first < period.end:
+        raise ValueError("the period is too short")
+    return Period(first, first + DAY * days)
+
+
+def _edge(found: re.Match[str], period: Period) -> Period:
+    """The end of a week is its Friday."""
+    if found[1] != "end":
+        return one_day(period.first)
+    return one_day(period.end - DAY * (3 if period.end - period.first == 7 * DAY else 1))
+
+
+def _third(found: re.Match[str], period: Period) -> Period:
+    third = DAY * ((period.end - period.first).days // 3)
+    if not third:
+        return period
+    edges = (period.first, period.first + third, period.end - third, period.end)
+    index = {"early": 0, "late": 2}.get(found[1], 1)
+    return Period(edges[index], edges[index + 1])
+
+
+def _beside(found: re.Match[str], period: Period) -> Period:
+    """The Monday, week or weekend of, before or after a period."""
+    unit = found[1].removeprefix("U")
+    days = calendar.weekday(int(unit[1])) if unit[0] == "W" else Days(lambda day: whole(unit, day), "week")
+    if found[2] == "of":
+        return days.around(period.first)
+    anchor = period.end - DAY if found[2] == "after" else period.first
+    return fixed(days.pick(anchor, found[2] == "after", strict=True)).around(anchor)
+
+
+_DERIVED: tuple[tuple[str, _Derive], ...] = (
+    (r"(?:the )?(?:(\d\d?)th|last) (?:(Uday|Uweek|weekend|W\d) )(?:of|in) ", _nth),
+    (r"(?:the )?(\d\d?)th ()(?:of )?(?=(?:this|next|last|the) Umonth )", _nth),
+    (r"(?:the )?(end|start|beginning) of ", _edge),
+    (r"(?:the )?(early|mid|middle of|late) (?:- )?(?=M|\d{4} |(?:this|next|last|the) U)", _third),
+    (r"(?:the |(?<!\d ))(Uweek|weekend|(?<=the )W\d) (of|after|before) (?!\d{4} )", _beside),
+)

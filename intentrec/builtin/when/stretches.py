@@ -1,0 +1,114 @@
+"""Find each stretch of time in a line: one moment, or the two ends of a range."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from intentrec.builtin.when import days as calendar
+from intentrec.builtin.when import durations, holidays
+from intentrec.builtin.when.dates import with_year
+from intentrec.builtin.when.days import Days
+from intentrec.builtin.when.durations import Length, read_length
+from intentrec.builtin.when.moments import Moment, read_moment
+from intentrec.builtin.when.tokens import Line, word_set
+
+# Any other word is passed over without trying a pattern.
+_STARTERS = (
+    durations.STARTERS
+    | holidays.STARTERS
+    | word_set(
+        "today tomorrow yesterday tonight now right this next last coming past following current the in after at "
+        "within noon midnight q end start beginning early mid middle late weekend rest ytd"
+    )
+)
+_LINK = "(?:up )?(?:to|-|until|through) "
+_ROLLING = r"(?:(?:the )?(next|coming|last|past)|(within)(?: the next)?) "
+
+
+class Stretch(NamedTuple):
+    start: int
+    end: int
+    first: Moment
+    last: Moment | None = None
+    """None where only one moment was said."""
+
+
+def stretches(line: Line) -> Iterator[Stretch]:
+    taken = 0
+    for position, word in line.words.items():
+        if position >= taken and (word in _STARTERS or word[0] in "MWU0123456789."):
+            found = (
+                _read_rolling(line, position) or _read_days_of_month(line, position) or _read(line, position)
+            )
+            if found:
+                taken = found.end
+                yield found
+
+
+def _read(line: Line, position: int) -> Stretch | None:
+    first = read_moment(line, position)
+    if first and (last := _read_far_end(line, first)):
+        return Stretch(position, last.end, first, last)
+    if line.query.bare and line.query.kind == "date" and not (first and (first.sure or first.days)):
+        number = line.match(r"(\d\d?) ", position)
+        if number and line.closes(number.end()):
+            first = _on(position, number.end(), calendar.day_of_month(int(number[1])))
+    return Stretch(position, first.end, first) if first and (first.sure or line.query.bare) else None
+
+
+def _read_far_end(line: Line, first: Moment) -> Moment | None:
+    openers = {line.previous(first.start), line.previous(first.clock_span[0])}
+    link = line.match("and " if "between" in openers else _LINK, first.end)
+    last = link and read_moment(line, line.skip("about |around ", link.end()), loose=True)
+    if not last:
+        return None
+    if first.sure and last.sure:
+        # "Move Friday to 5pm" is one moment in two pieces.
+        return last if first.clock or first.instant or last.days else None
+    if first.clock and last.clock:
+        announced = first.sure or last.sure or line.query.bare or not openers.isdisjoint(("from", "between"))
+        return last if announced else None
+    return last if first.days and last.days and line.closes(last.end) else None
+
+
+def _on(start: int, end: int, days: Days) -> Moment:
+    return Moment(start, end, days, (start, end), sure=True)
+
+
+def _read_days_of_month(line: Line, position: int) -> Stretch | None:
+    """Two days that share the name of their month: "March 3-5", "3 to 5 March 2027"."""
+    link = "and " if line.previous(position) == "between" else _LINK
+    day = r"(?:the )?(\d\d?)(?:th)? "
+    if found := line.match(rf"(M(\d+) {day}){link}({day})(?!M|of M|am |pm |oclock )", position):
+        month, one, other = map(int, found.group(2, 3, 5))
+        first, first_end, last_start = calendar.day_of_year(month, one), found.end(1), found.start(4)
+        last = calendar.day_of_year(month if other > one else month % 12 + 1, other)
+        if not line.closes(found.end()):
+            return None
+    elif found := line.match(rf"({day}){link}({day}(?:of )?M(\d+) )", position):
+        one, other, month = map(int, found.group(2, 4, 5))
+        first, first_end, last_start = calendar.day_of_month(one), found.end(1), found.start(3)
+        last = calendar.day_of_year(month, other)
+    else:
+        return None
+    end, last = with_year(line, found.end(), last)
+    return Stretch(position, end, _on(position, first_end, first), _on(last_start, end, last))
+
+
+def _read_rolling(line: Line, position: int) -> Stretch | None:
+    """A stretch with one end at this instant: "the last 30 days", "within an hour", "the past week"."""
+    lead = line.match(_ROLLING, position)
+    if not lead:
+        return None
+    length = read_length(line, lead.end())
+    unit = line.match(r"U(\w+) (?!of |in M)", lead.end())
+    # "Last week" is a week of the calendar; "the last week" and "the past week" end now.
+    if unit and (lead[2] or lead[1] == "past" or lead[0] in ("the last ", "the next ")) and unit[1] != "day":
+        length = Length(unit.end(), {unit[1]: 1})
+    if not length or line.word(length.end) == "of":
+        return None
+    sign = -1 if lead[1] in ("last", "past") else 1
+    # Neither end has words of its own, so neither is a date or a time.
+    now = Moment(position, position, instant=(Length(position, {"second": 0}), 1))
+    other = replace(now, instant=(length, sign))
+    return Stretch(position, length.end, *((now, other) if sign > 0 else (other, now)))
