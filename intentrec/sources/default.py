@@ -40,7 +40,8 @@ def default_source() -> str:
     cause = f"Several files here declare a model: {', '.join(found)}"
     raise IntentRecError(
         f"{cause if found else 'No Python file here declares a model'}. Pass a SOURCE (a bot's Python file, "
-        'a data file or folder, or a bundle), or set source = "bot.py" under [tool.intentrec] in pyproject.toml.'
+        'a data file or folder, or a bundle), or set source = "bot.py" under [tool.intentrec] '
+        "in pyproject.toml."
     )
 
 

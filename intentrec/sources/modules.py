@@ -14,6 +14,9 @@ from types import ModuleType
 
 from intentrec.sources.syntax import HALT, add_halts
 
+# An audit event that tells a watcher which file would make a failed import work.
+MISSING = "intentrec.missing"
+
 
 def is_local(path: str) -> bool:
     """Whether an absolute path is the author's, and not part of Python or of an installed package."""
@@ -54,8 +57,7 @@ class LocalModules:
     ) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path, target)
         if spec is None:
-            # Tells a watcher which file would make this import work.
-            sys.audit("intentrec.missing", Path(*(path or [self._folder])[:1], f"{name.split('.')[-1]}.py"))
+            sys.audit(MISSING, Path(*(path or [self._folder])[:1], f"{name.split('.')[-1]}.py"))
         elif isinstance(spec.loader, SourceFileLoader) and is_local(spec.loader.path):
             spec.loader = _Loader(name, spec.loader.path, self)
             self._names.append(name)

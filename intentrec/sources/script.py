@@ -5,6 +5,7 @@ import atexit
 import builtins
 import io
 import os
+import signal
 import sys
 import threading
 import traceback
@@ -100,18 +101,13 @@ class _Reading:
 
     @contextmanager
     def _intercepted(self) -> Iterator[None]:
-        register = atexit.register
-
-        def at_exit(function: Any, /, *args: Any, **options: Any) -> Any:
-            by_bot = HALT in sys._getframe(1).f_globals
-            return function if by_bot else register(function, *args, **options)
-
         replacements = [
             (IntentRec, "__init__", _preceded(IntentRec.__init__, self._made.append)),
             (IntentRec, "_engine", _preceded(IntentRec._engine, self._on_use)),
             (IntentRec, "train", _preceded(IntentRec.train, self._on_use)),
             (builtins, "input", self._stop),
-            (atexit, "register", at_exit),
+            (atexit, "register", _not_for_bot(atexit.register)),
+            (signal, "signal", _not_for_bot(signal.signal)),
             (sys, "stdin", io.TextIOWrapper(io.BufferedReader(_NoInput(self._stop)), "utf-8")),
             (sys, "argv", [str(self._file)]),
         ]
@@ -128,6 +124,15 @@ def _preceded(method: Callable[..., Any], first: Callable[[IntentRec], None]) ->
         return method(model, *args, **options)
 
     return both
+
+
+def _not_for_bot(register: Callable[..., Any]) -> Callable[..., Any]:
+    """A handler that the bot registered would run after the reading has ended."""
+
+    def for_libraries(first: Any, /, *args: Any, **options: Any) -> Any:
+        return first if HALT in sys._getframe(1).f_globals else register(first, *args, **options)
+
+    return for_libraries
 
 
 class _NoInput(io.RawIOBase):

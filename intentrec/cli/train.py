@@ -1,0 +1,76 @@
+"""`intentrec train`."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from intentrec.bundle import Model
+from intentrec.cli import show_error
+from intentrec.errors import IntentRecError
+from intentrec.recognizer import IntentRec
+from intentrec.sources import open_source, resolve, split
+from intentrec.sources.default import configured
+
+
+@click.command("train")
+@click.argument("source", required=False)
+@click.option("--watch", is_flag=True, help="Train again whenever a file that the bot reads is saved.")
+@click.option(
+    "--test",
+    "test_file",
+    type=click.Path(exists=True, path_type=Path),
+    metavar="FILE",
+    help="Labelled sentences: show those whose answer has changed since the last run.",
+)
+def command(source: str | None, watch: bool, test_file: Path | None) -> None:
+    """Train if the declarations have changed.
+
+    Without SOURCE, takes `source` under [tool.intentrec] in pyproject.toml, else the one Python file here
+    that declares a model.
+    """
+    source = resolve(source)
+    test_file = test_file or _configured_test(source)
+    if watch and split(source)[0].exists():
+        with suppress(KeyboardInterrupt):
+            _watch(source, test_file)
+    else:
+        _train(source, open_source(source), test_file)
+
+
+def _configured_test(source: str) -> Path | None:
+    """The project's test file, unless the project names another bot than this one."""
+    test, own = configured("test"), configured("source") or source
+    return Path(test) if test and split(own)[0].resolve() == split(source)[0].resolve() else None
+
+
+def _train(source: str, model: IntentRec | Model, test_file: Path | None) -> None:
+    if isinstance(model, Model):
+        click.echo(f"{model.fingerprint[:12]} is a bundle, so there is nothing to train")
+        return
+    start = time.perf_counter()
+    report = model.train()
+    done = f"trained in {time.perf_counter() - start:.1f} s" if report.trained else "up to date"
+    click.echo(f"{report.fingerprint[:12]} {done}")
+
+    from intentrec.evaluation.changes import report_changes
+
+    for line in report_changes(source, model, test_file):
+        click.echo(line)
+
+
+def _watch(source: str, test_file: Path | None) -> None:
+    from itertools import chain
+
+    from intentrec.sources.watch import Watcher
+
+    click.echo(
+        f"Watching {click.format_filename(source)} and the files that it reads. Ctrl+C stops.", err=True
+    )
+    with Watcher() as watcher:
+        for _ in chain([source], watcher.changes()):
+            try:
+                _train(source, watcher.open(source, test_file), test_file)
+            except IntentRecError as error:
+                show_error(error)
