@@ -1,0 +1,70 @@
+"""What the slot rules know of English. Other languages go without these rules."""
+
+import re
+
+# No value is made of these alone, unless the author says so.
+FUNCTION_WORDS = frozenset(
+    """
+    a about after again all also am an and any anybody anyone anything anywhere are as at be because been
+    before both but by can could d did do does doing don down else ever everyone everything for from get
+    had has have he hello her here hers hey hi him his hmm how i if in instead into is isn it its just let ll
+    m may maybe me might mine more much must my myself no nobody none nope nor not nothing now nowhere of off
+    oh ok okay on once one only onto or other our ours out over please pls re really s shall she should so
+    some somebody someone something somewhere sorry sure t than thank thanks that the their them then there
+    these they this those to too uh um up us ve very was we well were what whatever when where which who whom
+    why will with without would yeah yep yes yet you your
+    """.split()  # noqa: SIM905
+)
+
+# The patterns below read folded words with a space after each, so "don't" is "don ' t ".
+_NOT = r"(?:not|never|(?:do|does|ca|wo)n ' t|dont|doesnt|cant|cannot)"
+_BETWEEN = r"(?:(?:a|an|the|any|more|extra|some|added|my|of|to|from|in|on|at|for|with|by|via) ){0,3}"
+REFUSAL = re.compile(
+    r"(?<!\S)(?:no|not|without|w / o|except|excluding|minus|sans|neither|nor|instead of|rather than|"
+    r"other than|apart from|(?:any|every)\w* but|hold the|skip the|leave (?:out|off)|allergic to) "
+    rf"{_BETWEEN}$"
+)
+# These can decline the whole request just as well: "I don't want a large pizza".
+DISLIKE = re.compile(
+    rf"(?<!\S)(?:{_NOT} (?:really )?(?:want|like|need|eat|add|put|include|use)|hate|avoid) {_BETWEEN}$"
+)
+# These take a value out only in a follow-up. Elsewhere they are what the request is about.
+REMOVAL = re.compile(rf"(?<!\S)(?:remove|drop|lose|forget|scrap|take (?:off|out|away)) {_BETWEEN}$")
+NO_REFUSAL = re.compile(r"(?<!\S)(?:why not|if not|or not|whether not|no no) (?:\S+ ){0,3}$")
+LIST_JOINT = re.compile(r"(?:, )?(?:(?:or|nor|and|&|/) )?(?:(?:any|the) )?")
+
+CORRECTION = re.compile(
+    r"^(?:no|nope|nah|not|sorry|oops|wait) |"
+    r"(?<!\S)(?:actually|instead|rather|i meant?|i said|make (?:it|that)|change|switch|should be) "
+)
+ADDITION = re.compile(r"(?<!\S)(?:also|add|too|as well|plus|extra) |^and ")
+# "Change it to Oslo" names no destination.
+CHANGE_TO = re.compile(r"(?<!\S)(?:change|switch|move|set|update|correct) (?:(?!to )\S+ ){0,3}to $")
+
+# What stands round a bare answer.
+LEAD_IN = re.compile(
+    r"(?:(?:[^\w\s]|no|nope|nah|yes|yeah|yep|ok|okay|sure|oh|um+|uh+|hm+|well|sorry|oops|wait|actually|"
+    r"maybe|probably|just|please|and|also|add|plus|how about|what about|i (?:meant?|said|think|guess)|"
+    r"(?:it|that) (?:is|' s|was|' ll be|will be|would be|should be)|its|this is|i (?:am|' m)|im|"
+    r"(?:i|we) (?:want|prefer|(?:' d|would) (?:like|prefer)|(?:' ll|will) (?:have|take|go with))|"
+    r"(?:(?:can|could) you )?(?:make (?:it|that)|(?:change|switch) (?:(?!to )\w+ ){0,3}to|call (?:it|me))|"
+    r"let ' s (?:say|do|go with)|(?:my|the|his|her) (?:\w+ ){1,2}(?:is|' s)) )*"
+)
+LEAD_OUT = re.compile(
+    r"(?<!\S)(?:(?:[.,;:!?]|please|pls|thanks|thank you|instead|then|too|as well|actually|i (?:think|guess)|"
+    r"(?:is|would be|sounds) (?:fine|good|great)) )*$"
+)
+# A question, a refusal or a command is no bare answer.
+NO_ANSWER = re.compile(
+    r"(?:what|who|why|how|when|where|which|can|could|do|does|did|is|are|i|you|tell me|never ?mind|"
+    r"forget (?:it|that|about)|not sure|(?:no )?idea|dunno|don ' t|dont) |"
+    r"(?:cancel|stop|quit|help|skip|bye|goodbye|go back|start over)(?: (?:it|that|this|me))? $"
+)
+QUESTION = re.compile(r"(?:what|who|why|how|when|where|which) (?!about )")
+# A text of values and these words asks for nothing new.
+LINKING_WORDS = frozenset(
+    """
+    a add also an and any around at but by drop extra for from hold in instead just more no not of on one or
+    please remove some the to us with without
+    """.split()  # noqa: SIM905
+)

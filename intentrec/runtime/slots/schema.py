@@ -1,0 +1,42 @@
+"""What a trained model remembers of its entities and slots."""
+
+from typing import Any, NamedTuple
+
+
+class Kind(NamedTuple):
+    """An entity, without its values."""
+
+    name: str
+    open: bool  # accepts values that only the tagger found
+    fuzzy: bool
+    pattern: str | None
+    builtin: str | None
+    prefer: str
+
+
+class Role(NamedTuple):
+    """A slot of one intent."""
+
+    name: str
+    kind: int
+    label: int  # the tagger's row; intents that share a slot share what is learnt about it
+    required: bool
+    default: Any  # as `defaults.dump` gives it
+    many: bool
+    negatable: bool
+    cues: list[str]  # the words that stand before it in the examples
+
+
+class Schema(NamedTuple):
+    language: str
+    kinds: list[Kind]
+    roles: dict[str, list[Role]]  # of each intent that has slots, in the order of the tagger's rows
+
+    @classmethod
+    def restore(cls, stored: list[Any]) -> "Schema":
+        language, kinds, roles = stored
+        return cls(
+            language,
+            [Kind(*kind) for kind in kinds],
+            {intent: [Role(*role) for role in slots] for intent, slots in roles.items()},
+        )

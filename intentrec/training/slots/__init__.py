@@ -1,0 +1,17 @@
+"""Training of the slot model."""
+
+from intentrec.declare.spec import Spec
+from intentrec.encoder.cached import CachedEncoder
+from intentrec.runtime.artifact import Section
+from intentrec.runtime.slots.candidates import Finder
+from intentrec.training.slots import dataset, fitting, tables
+
+
+def fit_slots(spec: Spec, encoder: CachedEncoder) -> Section:
+    intents = [intent for intent in spec.intents if intent.slots]
+    if not intents:
+        return Section({}, {})
+    schema = tables.schema(spec, intents)
+    arrays = tables.lexicon_arrays(intents, schema) | {"sentences": tables.sentence_array(intents, schema)}
+    data = dataset.build(intents, schema, Finder(schema, arrays, encoder.encoder.knows), encoder)
+    return Section({"schema": schema}, arrays | fitting.fit(data, schema))

@@ -1,0 +1,136 @@
+"""Fitting the tagger's weights."""
+
+import math
+import random
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from intentrec import progress
+from intentrec.runtime.slots import tagger
+from intentrec.runtime.slots.schema import Schema
+from intentrec.training.adam import Adam
+from intentrec.training.slots import crf, network
+from intentrec.training.slots.dataset import Dataset, Row
+
+RATE, DECAY = 4e-3, 0.05
+INPUT_DROPOUT, DROPOUT, WORD_DROPOUT = 0.3, 0.2, 0.05
+EPOCHS, FEWEST_STEPS, MOST_STEPS = 8, 80, 8_000
+_NOISE = 1 << 20
+
+
+def fit(data: Dataset, schema: Schema) -> dict[str, NDArray[Any]]:
+    trainer = _Trainer(data, schema)
+    size = 16 if len(data.rows) < 5_000 else 32
+    steps = min(max(EPOCHS * len(data.rows) // size, FEWEST_STEPS), MOST_STEPS) if data.rows else 0
+    optimizer = Adam(trainer.parameters.values(), RATE, DECAY)
+    batches = _batches(data.rows, size)
+    for step in progress.track(range(steps), "Learning slots", steps):
+        trainer.backward(next(batches))
+        optimizer.step(min((step + 1) / (0.1 * steps), (steps - step) / (0.9 * steps)))
+    return trainer.finished()
+
+
+def _batches(rows: list[Row], size: int) -> Iterator[list[Row]]:
+    """Texts of about one length go together, so that little is spent on padding."""
+    rng = random.Random(0)
+    while True:
+        order = sorted(rows, key=lambda row: row.length * rng.uniform(0.8, 1.2))
+        batches = [order[start : start + size] for start in range(0, len(order), size)]
+        rng.shuffle(batches)
+        yield from batches
+
+
+class _Trainer:
+    def __init__(self, data: Dataset, schema: Schema) -> None:
+        self._data = data
+        self._generator = torch.Generator().manual_seed(0)
+        self._rng = np.random.default_rng(0)
+        self._labels = [[role.label for role in roles] for roles in schema.roles.values()]
+        kinds = {role.label: role.kind for roles in schema.roles.values() for role in roles}
+        self._kinds = torch.tensor([kinds[label] for label in range(len(kinds))])
+        sample = data.vectors[:: 1 + len(data.vectors) // 4096].float()
+        self._mean = sample.mean(0)
+        self._scale = 1 / (sample.var(0, correction=0) + 1e-4).sqrt()
+        self.parameters = network.initial(len(self._mean), len(self._labels), len(kinds), self._generator)
+        # Each label's weights are its own, plus its entity's, plus everybody's: so few examples go further.
+        for name in ("out", "hint"):
+            self.parameters[f"{name}_kind"] = torch.zeros(len(schema.kinds), 3, network.HIDDEN)
+            self.parameters[f"{name}_all"] = torch.zeros(3, network.HIDDEN)
+        for tensor in self.parameters.values():
+            tensor.requires_grad_()
+        # Drawing random numbers would take longer than the network, so masks are cut from these.
+        noise = torch.rand(_NOISE, generator=self._generator)
+        self._masks = {rate: (noise > rate) / (1 - rate) for rate in (INPUT_DROPOUT, DROPOUT)}
+
+    def _weights(self, labels: Tensor) -> dict[str, Tensor]:
+        own = self.parameters
+        weights = own | {name: own[name].index_select(0, labels) for name in tagger.BY_LABEL}
+        for name in ("out", "hint"):
+            weights[name] = (
+                weights[name] + own[f"{name}_kind"].index_select(0, self._kinds[labels]) + own[f"{name}_all"]
+            )
+        return weights
+
+    def _drop(self, tensor: Tensor, rate: float = DROPOUT) -> Tensor:
+        mask = self._masks[rate]
+        if (count := tensor.numel()) >= len(mask):
+            mask = mask.repeat(count // len(mask) + 1)
+        start = int(self._rng.integers(len(mask) - count))
+        return tensor * mask[start : start + count].view_as(tensor)
+
+    def backward(self, rows: list[Row]) -> None:
+        labels = sorted({label for intent in {row.intent for row in rows} for label in self._labels[intent]})
+        gold, evidence, allowed = self._targets(rows, labels)
+        positions = np.arange(gold.shape[1])
+        present = positions < np.array([row.length for row in rows])[:, None]
+        words = (np.array([row.offset for row in rows])[:, None] + positions) * present
+        vectors = self._data.vectors.index_select(0, torch.from_numpy(words.ravel())).float()
+        vectors = vectors.sub_(self._mean).mul_(self._scale).view(*words.shape, -1)
+        vectors[torch.from_numpy(self._rng.random(words.shape) < WORD_DROPOUT)] = 0
+        weights = self._weights(torch.tensor(labels))
+        weights["intent"] = weights["intent"][[row.intent for row in rows], None]
+        scores = network.forward(
+            weights,
+            self._drop(vectors, INPUT_DROPOUT),
+            torch.from_numpy(self._data.shapes[words]),
+            torch.from_numpy(evidence),
+            torch.from_numpy(present).float(),
+            self._drop,
+        )
+        gradient = crf.marginals(scores.detach().numpy(), allowed) - gold
+        # Denormal numbers are slow to multiply.
+        gradient[np.abs(gradient) < 1e-8] = 0
+        scores.backward(torch.from_numpy(gradient / math.sqrt(len(rows))))
+
+    def _targets(
+        self, rows: list[Row], labels: list[int]
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.bool_]]:
+        column = {label: position for position, label in enumerate(labels)}
+        shape = len(rows), max(row.length for row in rows), len(labels)
+        gold, evidence = np.zeros((2, *shape, 3), np.float32)
+        allowed = np.zeros(shape, np.bool_)
+        for at, row in enumerate(rows):
+            allowed[at][: row.length, [column[label] for label in self._labels[row.intent]]] = True
+            for first, stop in row.unsure:
+                allowed[at, first:stop] = False
+            for target, spans in ((gold, row.gold), (evidence, row.hints)):
+                for first, stop, label in spans:
+                    tagger.mark(target[at, :, column[label]], first, stop)
+        return gold, evidence, allowed
+
+    @torch.no_grad()
+    def finished(self) -> dict[str, NDArray[Any]]:
+        """The weights as the graph takes them, for features that are not standardised."""
+        weights = self._weights(torch.arange(len(self._kinds)))
+        weights["project"] = weights["project"] * self._scale[:, None]
+        weights["intent"] = weights["intent"] - self._mean @ weights["project"].half().float()
+        return {
+            tagger.PREFIX + name: tensor.detach().half().numpy()
+            for name, tensor in weights.items()
+            if not name.endswith(("_kind", "_all"))
+        }

@@ -1,0 +1,70 @@
+"""The tagger's forward pass. Parsing runs the graph that `python -m intentrec.training.slots.export` makes of it."""
+
+from collections.abc import Callable, Mapping
+
+import torch
+from torch import Tensor
+
+from intentrec.runtime.slots.tagger import CLASSES
+
+HIDDEN, KEYS = 128, 32
+
+Weights = Mapping[str, Tensor]
+
+
+def initial(width: int, intents: int, labels: int, generator: torch.Generator) -> dict[str, Tensor]:
+    def normal(*shape: int, scale: float) -> Tensor:
+        return torch.randn(shape, generator=generator) * scale
+
+    def linear(inputs: int, outputs: int) -> Tensor:
+        return normal(inputs, outputs, scale=0.5 * inputs**-0.5)
+
+    return {
+        "project": linear(width, HIDDEN),
+        "intent": normal(intents, HIDDEN, scale=0.1),
+        "shape": normal(2 * CLASSES, HIDDEN, scale=0.1),
+        "hint": normal(labels, 3, HIDDEN, scale=0.1),
+        "near": linear(3 * HIDDEN, HIDDEN),
+        "query": linear(HIDDEN, KEYS),
+        "key": linear(HIDDEN, KEYS),
+        "far": linear(4 * HIDDEN, HIDDEN),
+        "out": normal(labels, 3, HIDDEN, scale=0.02),
+        "out_bias": torch.full((labels, 3), -1.0),
+        "trust": torch.full((labels, 3), 0.5),
+    }
+
+
+def pool(layers: Tensor, overlaps: Tensor) -> Tensor:
+    """(words, layers × width): the mean of each word's tokens."""
+    shares = overlaps.float()
+    return shares / shares.sum(1, keepdim=True).clamp(min=1) @ layers.flatten(1).float()
+
+
+def forward(
+    weights: Weights,
+    vectors: Tensor,
+    shapes: Tensor,
+    evidence: Tensor,
+    present: Tensor | None = None,
+    drop: Callable[[Tensor], Tensor] = lambda hidden: hidden,
+) -> Tensor:
+    """(texts, words, labels, 3). `intent` and the weights with a row for each label come already selected."""
+
+    def clean(hidden: Tensor) -> Tensor:
+        return hidden if present is None else drop(hidden) * present[..., None]
+
+    hidden = vectors @ weights["project"] + weights["intent"] + weights["shape"][shapes]
+    hidden = clean((hidden + evidence.flatten(2) @ weights["hint"].flatten(0, 1)).relu())
+    hidden = hidden + clean((torch.cat(_neighbours(hidden), 2) @ weights["near"]).relu())
+    attention = (hidden @ weights["query"]) @ (hidden @ weights["key"]).transpose(1, 2) * KEYS**-0.5
+    if present is not None:
+        attention = attention + (present[:, None] - 1) * 1e4
+    context = attention.softmax(2) @ hidden
+    hidden = hidden + clean((torch.cat([*_neighbours(hidden), context], 2) @ weights["far"]).relu())
+    scores = (hidden @ weights["out"].flatten(0, 1).T).view_as(evidence)
+    return scores + weights["out_bias"] + evidence * weights["trust"]
+
+
+def _neighbours(hidden: Tensor) -> list[Tensor]:
+    padded = torch.constant_pad_nd(hidden, (0, 0, 1, 1))
+    return [padded[:, :-2], hidden, padded[:, 2:]]

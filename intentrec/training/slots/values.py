@@ -1,0 +1,93 @@
+"""The values that are swapped into a slot's examples, so that the tagger learns its context."""
+
+import random
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intentrec.declare.spec import IntentSpec, SlotSpec
+from intentrec.encoder.cached import CachedEncoder
+from intentrec.training import pools, stand_ins
+from intentrec.training.pools import Pool
+
+_COMPARED = 8  # values of an entity, and of a family, that say what it is like
+_ALIKE = 0.35
+_NAME_WEIGHT = 0.2
+
+
+class Supply(NamedTuple):
+    own: list[Pool]
+    family: str | None  # of the stand-ins
+    novelty: float  # the share of stand-ins
+
+    def draw(self, rng: random.Random) -> str:
+        novel, share, seed = rng.random() < self.novelty, rng.random(), rng.getrandbits(64)
+        if novel and self.family:
+            return pools.family(self.family).pick(seed)
+        return self.own[int(share * len(self.own))].pick(seed)
+
+    @property
+    def free(self) -> bool:
+        return self.family is not None and stand_ins.FAMILIES[self.family].free
+
+
+def supplies(intents: list[IntentSpec], language: str, encoder: CachedEncoder) -> list[dict[str, Supply]]:
+    """For each intent, by slot name."""
+    own = [{slot.name: _own(slot, intent, language) for slot in intent.slots} for intent in intents]
+    wanted = [
+        (row, slot)
+        for row, intent in enumerate(intents)
+        for slot in intent.slots
+        if not (slot.entity.closed or slot.entity.pattern or slot.entity.builtin)
+    ]
+    found = [{name: Supply(known, None, 0) for name, known in slots.items()} for slots in own]
+    likeness = _likeness([own[row][slot.name][0].texts[:_COMPARED] for row, slot in wanted], encoder)
+    for (row, slot), scores in zip(wanted, likeness, strict=True):
+        name = stand_ins.named(slot.entity.name, slot.name)
+        scores = scores + [_NAME_WEIGHT * (family == name) for family in stand_ins.FAMILIES]
+        family = list(stand_ins.FAMILIES)[scores.argmax()]
+        novelty = _novelty(slot, intents[row])
+        if scores.max() < _ALIKE:
+            family, novelty = (
+                name or ("title" if own[row][slot.name][0].texts[0][0].isupper() else "thing"),
+                novelty / 2,
+            )
+        found[row][slot.name] = Supply(own[row][slot.name], family, novelty)
+    return found
+
+
+def _own(slot: SlotSpec, intent: IntentSpec, language: str) -> list[Pool]:
+    surest, given = pools.for_slot(slot, intent, language), pools.given(intent)[slot.name]
+    return [surest, given] if given and given is not surest else [surest]
+
+
+def _novelty(slot: SlotSpec, intent: IntentSpec) -> float:
+    """Stand-ins help where values are few, unless the examples keep repeating those few."""
+    counts: Counter[str] = pools.given_counts(intent)[slot.name]
+    unrepeated = (1 + sum(count == 1 for count in counts.values())) / (1 + counts.total())
+    known = len(pools.listed(slot.entity)) + len(counts)
+    return unrepeated * (0.6 if known < 16 else 0.3 if known < 128 else 0.1)
+
+
+def _likeness(samples: list[list[str]], encoder: CachedEncoder) -> NDArray[np.float32]:
+    """(samples, families): the cosine of their mean meanings."""
+    if not samples:
+        return np.zeros((0, len(stand_ins.FAMILIES)), np.float32)
+    groups = [stand_ins.values(family)[:_COMPARED] for family in stand_ins.FAMILIES] + samples
+    texts = sorted({text for group in groups for text in group})
+    vectors = {
+        text: _unit(features.layers[:, -1].mean(axis=0, dtype=np.float32))
+        for text, features in zip(texts, encoder.stream(texts), strict=True)
+    }
+    means = np.array([np.mean([vectors[text] for text in group], axis=0) for group in groups])
+    count = len(stand_ins.FAMILIES)
+    means = _unit(means - means[:count].mean(axis=0))
+    likeness: NDArray[np.float32] = np.vecdot(means[count:, None], means[:count])
+    return likeness
+
+
+def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    unit: NDArray[np.float32] = vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + 1e-9)
+    return unit
