@@ -1,67 +1,58 @@
-"""Readers for labelled sentences and for other tools' projects."""
+"""Readers for labelled sentences and for other tools' projects. Each is imported when a file needs it."""
 
-import json
-from collections import defaultdict
-from collections.abc import Iterable
+import gc
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from intentrec.declare.entity import Entity
-from intentrec.declare.intent import Intent
-from intentrec.declare.sentence import merge
-from intentrec.declare.spec import Gap
-from intentrec.declare.tracking import Origin
-from intentrec.errors import IntentRecError
+from intentrec.errors import IntentRecError, IntentRecWarning
+from intentrec.formats import build, detect, labels
+from intentrec.formats.draft import Draft
 from intentrec.formats.project import Project, Row, Span
 
 __all__ = ["Project", "Row", "Span", "from_rows", "read", "read_rows"]
 
 
-def read(path: Path, language: str | None = None) -> Project:
-    return from_rows(read_rows(path))
-
-
-def read_rows(path: Path) -> list[Row]:
-    rows = []
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Reading makes many small tuples and no garbage: the collector would take over half of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
     try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except (OSError, ValueError) as error:
-        raise IntentRecError(f"{path} cannot be read: {error}.") from None
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            origin = Origin(str(path), number)
-            try:
-                item = json.loads(line)
-                spans = tuple(Span(e["start"], e["end"], e["name"]) for e in item.pop("entities", ()))
-                rows.append(Row(item.pop("text"), item.pop("intent"), spans, origin, item))
-            except (ValueError, KeyError, TypeError, AttributeError) as error:
-                raise IntentRecError(f"{origin}: this is no object with text and intent ({error}).") from None
-    return rows
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
-def from_rows(rows: Iterable[Row]) -> Project:
-    project = Project([], {}, None, [])
-    grouped = defaultdict(list)
-    for row in rows:
-        if row.intent is None:
-            project.none.setdefault(row.text.strip(), row.origin)
-        else:
-            grouped[row.intent].append(row)
-    entities: dict[str, Entity] = {}
-    for name, members in grouped.items():
-        intent = Intent(name)
-        intent._origin = members[0].origin
-        many: dict[str, bool] = {}
-        for row in members:
-            parts: list[str | Gap] = []
-            at = 0
-            seen: dict[str, str] = {}
-            for start, end, slot in sorted(set(row.spans)):
-                if start >= at and (text := row.text[start:end].strip()):
-                    parts += [row.text[at:start], Gap(slot, text)]
-                    many[slot] = many.get(slot, False) or seen.setdefault(slot, text) != text
-                    at = end
-            intent._groups.setdefault((merge([*parts, row.text[at:]]),), row.origin)
-        for slot, is_many in many.items():
-            intent.add_slot(entities.setdefault(slot, Entity(slot)).slot(slot, many=is_many))
-        project.intents.append(intent)
+@_no_collection()
+def read(path: Path, language: str | None = None, none: Iterable[str] = ()) -> Project:
+    """The declarations of a file or folder. The examples of the intents in `none` become None examples."""
+    project = build.project(detect.load(path, language), set(none))
+    if not (project.intents or project.none):
+        raise IntentRecError(
+            " ".join([f"{path} holds no examples. Add some, each with its intent.", *project.notes])
+        )
     return project
+
+
+@_no_collection()
+def read_rows(path: Path) -> list[Row]:
+    """The labelled sentences in file order. An example with a slot that has no text is not a sentence."""
+    draft = detect.load(path, None)
+    if draft.rows:
+        for note in draft.notes():
+            warnings.warn(note, IntentRecWarning, stacklevel=2)
+    return draft.rows + [
+        Row(text, intent, tuple(Span(*label[:3]) for label in found), origin, {})
+        for text, intent, found, origin in labels.settle(draft, draft.examples + draft.held_out)
+        if not any(label.blank for label in found)
+    ]
+
+
+@_no_collection()
+def from_rows(rows: Iterable[Row]) -> Project:
+    draft = Draft(None)
+    draft.rows += rows
+    return build.project(draft, set())

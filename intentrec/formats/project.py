@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from intentrec.declare.entity import Entity
 from intentrec.declare.intent import Intent
 from intentrec.declare.tracking import Origin
 
@@ -27,9 +28,10 @@ class Row(NamedTuple):
 
 @dataclass
 class Project:
-    """A file's declarations. `notes` says what was changed or left out."""
+    """A file's declarations. `notes` says what was changed or left out, and `spare` holds unused entities."""
 
     intents: list[Intent]
     none: dict[str, Origin]
     language: str | None
     notes: list[str]
+    spare: list[Entity]

@@ -1,0 +1,135 @@
+"""From a draft to declarations."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from intentrec.declare.entity import Entity
+from intentrec.declare.intent import Intent
+from intentrec.declare.sentence import merge
+from intentrec.declare.spec import Gap, Sentence, show
+from intentrec.declare.tracking import Origin
+from intentrec.errors import IntentRecError
+from intentrec.formats import entities, labels
+from intentrec.formats.draft import Draft, Example, Label
+from intentrec.formats.project import Project
+
+
+def project(draft: Draft, none: set[str]) -> Project:
+    """`none` names the intents whose examples become None examples."""
+    rows = [
+        Example(text, intent, tuple([Label(*span, span[2]) for span in spans]), origin)
+        for text, intent, spans, origin, _ in draft.rows
+    ]
+    examples = _by_intent(labels.settle(draft, rows + draft.examples), draft, none)
+    templates = _by_intent(draft.templates, draft, none)
+    if unknown := none - draft.topics.keys():
+        raise IntentRecError(f"There is no intent {min(unknown)!r} to make None examples of. Check the name.")
+    made = {}
+    for name, kind in draft.kinds.items():
+        with _at(kind.origin):
+            made[name] = entities.make(name, kind)
+    intents = [
+        _intent(name, examples[name], templates[name], made, draft)
+        for name in draft.topics
+        if name not in none
+    ]
+    none_examples = _none(examples[None], templates[None], draft)
+    spare = _spare(intents, made, draft)
+    return Project(intents, none_examples, draft.language, draft.notes(), spare)
+
+
+@contextmanager
+def _at(origin: Origin) -> Iterator[None]:
+    try:
+        yield
+    except IntentRecError as error:
+        raise IntentRecError(f"{origin}: {error}") from None
+
+
+def _by_intent(examples: list[Example], draft: Draft, none: set[str]) -> dict[str | None, list[Example]]:
+    grouped: dict[str | None, list[Example]] = defaultdict(list)
+    for example in examples:
+        if example.intent is not None:
+            draft.topic(example.intent, example.origin)
+        grouped[None if example.intent in none else example.intent].append(example)
+    return grouped
+
+
+def _intent(
+    name: str, examples: list[Example], templates: list[Example], made: dict[str, Entity], draft: Draft
+) -> Intent:
+    topic = draft.topics[name]
+    slots = {key: dict(options) for key, options in topic.slots.items()}
+    for example in examples + templates:
+        first: dict[str, str] = {}
+        for start, end, slot, entity, blank in example.labels:
+            options, text = (
+                slots.setdefault((slot, entity), {}),
+                str(start) if blank else example.text[start:end],
+            )
+            # In a template, a repeated slot is as likely to be in two alternatives.
+            if first.setdefault(slot, text) != text and example not in templates:
+                options["many"] = True
+    with _at(topic.origin):
+        intent = Intent(name, description=topic.description)
+        for (slot, entity), options in slots.items():
+            intent.add_slot(
+                (made.get(entity) or made.setdefault(entity, Entity(entity))).slot(slot, **options)
+            )
+    intent._origin = topic.origin
+    for example in examples:
+        intent._groups.setdefault((_sentence(example),), example.origin)
+    for template in templates:
+        _add_template(intent, template, draft)
+    if not intent._groups:
+        draft.note("Intents with no examples are learnt from their name and description", topic.origin, name)
+    return intent
+
+
+def _sentence(example: Example) -> Sentence:
+    """`merge` is slow, and needed only where the white space is irregular."""
+    text = example.text
+    if not example.labels:
+        return (" ".join(text.split()),)
+    parts: list[str | Gap] = []
+    at = len(text) - len(text.lstrip())
+    for start, end, slot, _, blank in example.labels:
+        parts += text[at:start], Gap(slot, "" if blank else " ".join(text[start:end].split()))
+        at = end
+    parts.append(text[at:].rstrip())
+    sentence = tuple(filter(None, parts))
+    return sentence if text.isprintable() and "  " not in text else merge(sentence)
+
+
+def _add_template(intent: Intent, template: Example, draft: Draft) -> None:
+    before = len(intent._groups)
+    try:
+        intent.add_template(show(_sentence(template)))
+    except IntentRecError:
+        draft.note("Patterns that are malformed or too large are left out", template.origin, template.text)
+    if len(intent._groups) > before:
+        intent._groups[next(reversed(intent._groups))] = template.origin
+
+
+def _none(examples: list[Example], templates: list[Example], draft: Draft) -> dict[str, Origin]:
+    none: dict[str, Origin] = {}
+    for example in examples:
+        if any(label.blank for label in example.labels):
+            templates.append(example)
+        else:
+            none.setdefault(example.text.strip(), example.origin)
+    for template in templates:
+        draft.note("None examples that are patterns are left out", template.origin, template.text)
+    return none
+
+
+def _spare(intents: list[Intent], made: dict[str, Entity], draft: Draft) -> list[Entity]:
+    """Entities that no intent has as a slot, and that would take work to write again."""
+    used = {slot.entity for intent in intents for slot in intent._slots.values()}
+    spare = []
+    for name, kind in draft.kinds.items():
+        if made[name] not in used and (kind.values or kind.patterns or kind.builtin):
+            draft.note("Entities that no example mentions are in no intent (see add_slot)", kind.origin, name)
+            spare.append(made[name])
+    return spare

@@ -1,0 +1,175 @@
+"""Which reader a file needs, and which files of a folder or archive are its data."""
+
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path, PurePosixPath
+
+from intentrec.declare.tracking import Origin
+from intentrec.errors import IntentRecError
+from intentrec.formats import files, jsonl, tree
+from intentrec.formats.draft import Draft
+from intentrec.formats.files import File, Folder
+from intentrec.formats.tree import Node
+
+_JSON_LINES = (".jsonl", ".ndjson")
+_YAML = (".yml", ".yaml")
+_IN_FOLDERS = (*_JSON_LINES, *_YAML, ".json", ".md", ".csv", ".tsv", ".xlsx", ".zip")
+_SPLIT = re.compile(r"(?<![a-z])(test|valid|validation|val|dev|eval)(?![a-z])")
+
+
+def load(path: Path, language: str | None) -> Draft:
+    draft = Draft(language)
+    if path.name in ("seq.in", "seq.out", "label") and path.is_file():
+        path = path.parent
+    reading = _Reading(draft, path)
+    if not (reading.folder(files.in_folder(path)) if path.is_dir() else reading.file(files.on_disk(path))):
+        raise IntentRecError(
+            f"{path} holds no data in a known format. These can be read: JSON Lines; CSV, TSV and xlsx "
+            "sheets; IOB folders; and Rasa, LUIS, CLU, Dialogflow ES, Snips, Alexa and Watson projects."
+        )
+    reading.finish()
+    return draft
+
+
+class _Reading:
+    """Each method says whether it found data. Rasa's files refer to each other, so they are read last."""
+
+    def __init__(self, draft: Draft, path: Path) -> None:
+        self._draft, self._path = draft, path
+        self._rasa: list[Node] = []
+        self._in_archive = False
+
+    def finish(self) -> None:
+        if self._rasa:
+            from intentrec.formats import rasa
+
+            rasa.read(self._rasa, self._path, self._draft)
+
+    def folder(self, folder: Folder) -> bool:
+        for path in folder:
+            if path.name == "agent.json" and any(other.parent == path.parent / "intents" for other in folder):
+                from intentrec.formats import dialogflow
+
+                dialogflow.read(folder, path.parent, self._draft)
+                return True
+        found = False
+        for path in self._data(folder):
+            if path.name == "seq.in":
+                from intentrec.formats import iob
+
+                iob.read(folder, path.parent, self._draft)
+                found = True
+            elif self.file(folder[path]):
+                found = True
+            elif path.suffix != ".md":
+                self._draft.note("Files in no known format are left out", Origin(str(self._path)), str(path))
+        return found
+
+    def file(self, file: File) -> bool:
+        if file.suffix == ".zip":
+            return self._archive(file)
+        if file.suffix in (".xls", ".ods", ".numbers"):
+            raise IntentRecError(
+                f"{file.name} is a kind of sheet that cannot be read. Save it as xlsx or CSV."
+            )
+        if file.suffix in (".xlsx", ".xlsm"):
+            from intentrec.formats import workbook
+
+            workbook.read(file, self._draft)
+            return True
+        text = file.text()
+        if not text.strip():
+            return False
+        if file.suffix in _YAML:
+            return self._yaml(text, file.name)
+        if file.suffix == ".md":
+            from intentrec.formats import rasa_old
+
+            self._rasa += (found := rasa_old.from_markdown(text, file.name))
+            return bool(found)
+        if file.suffix in (".json", *_JSON_LINES) or (
+            file.suffix not in _IN_FOLDERS and re.match(r"\s*[{\[]", text)
+        ):
+            return self._json(text, file)
+        from intentrec.formats import delimited
+
+        delimited.read(text, file.name, self._draft)
+        return True
+
+    def _archive(self, file: File) -> bool:
+        # Each archive has the whole size limit, so one inside another is not opened.
+        if self._in_archive:
+            return False
+        self._in_archive = True
+        found = self.folder(files.in_archive(file))
+        self._in_archive = False
+        return found
+
+    def _data(self, folder: Folder) -> Iterator[PurePosixPath]:
+        """Test data is never trained on, and of a Rasa project only the data, domain and config are read."""
+        rasa_roots = {
+            path.parent for path in folder if path.suffix in _YAML and path.stem in ("domain", "config")
+        } & {parent.parent for path in folder for parent in path.parents if parent.name == "data"}
+        has_train = any("train" in str(path).lower() for path in folder)
+        for path in folder:
+            if path.suffix.lower() not in _IN_FOLDERS and path.name != "seq.in":
+                continue
+            inside = [path.relative_to(root).parts[0] for root in path.parents if root in rasa_roots]
+            if rasa_roots and not (inside and PurePosixPath(inside[0]).stem in ("data", "domain", "config")):
+                continue
+            stems = str(path.with_suffix("")).lower()
+            is_split = has_train and not rasa_roots and "train" not in stems and _SPLIT.search(stems)
+            if is_split or {"test", "tests"} & {*stems.split("/")}:
+                self._draft.note("Test and validation files are left out", Origin(str(self._path)), str(path))
+            else:
+                yield path
+
+    def _yaml(self, text: str, name: str) -> bool:
+        from intentrec.formats import rasa, snips, yaml_tree
+
+        documents = yaml_tree.documents(text, name)
+        of_rasa = [root for root in documents if any(key in root for key in rasa.KEYS)]
+        self._rasa += of_rasa
+        return snips.read_yaml(documents, self._draft) or bool(of_rasa)
+
+    def _json(self, text: str, file: File) -> bool:
+        if jsonl.is_lines(text, named_so=file.suffix in _JSON_LINES):
+            self._draft.rows += jsonl.read(text, file.name)
+            return True
+        root = tree.from_json(text, file.name)
+        if "rasa_nlu_data" in root:
+            from intentrec.formats import rasa_old
+
+            self._rasa.append(rasa_old.from_json(root["rasa_nlu_data"]))
+        elif reader := _reader_of(root):
+            import_module(f"intentrec.formats.{reader}").read(root, self._draft)
+        elif "text" in root or (isinstance(root.value, list) and "text" in next(iter(root), "")):
+            self._draft.rows += map(jsonl.row, [root] if "text" in root else root)
+        else:
+            return False
+        return True
+
+
+def _reader_of(root: Node) -> str | None:
+    if not isinstance(root.value, dict):
+        return None
+    if "defaultLanguageCode" in root:
+        raise IntentRecError(
+            f"{root.origin.file} is from Dialogflow CX. Only Dialogflow ES agents can be read."
+        )
+    if "luis_schema_version" in root or ("utterances" in root and "intents" in root):
+        return "luis"
+    if "assets" in root and "utterances" in root["assets"]:
+        return "clu"
+    if "interactionModel" in root or "languageModel" in root:
+        return "alexa"
+    if "workspace" in root or (
+        isinstance(root["intents"].value, list) and any("intent" in i for i in root["intents"])
+    ):
+        return "watson"
+    lists = (node for _, node in root.items() if isinstance(node.value, list))
+    is_snips = isinstance(root["intents"].value, dict) or any(
+        "data" in item for node in lists for item in node
+    )
+    return "snips" if is_snips else None

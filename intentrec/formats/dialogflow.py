@@ -1,0 +1,163 @@
+"""Dialogflow ES agents, zipped or unpacked. agent.json holds credentials: only its languages are read."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from intentrec.formats import markup, tree
+from intentrec.formats.draft import Draft, Piece, assemble, same_language
+from intentrec.formats.files import File, Folder
+from intentrec.formats.tree import Node
+
+_SYSTEM = {
+    "sys.cardinal": "number",
+    "sys.date": "date",
+    "sys.date-period": "datetime_range",
+    "sys.date-time": "datetime",
+    "sys.duration": "duration",
+    "sys.email": "email",
+    "sys.number": "number",
+    "sys.number-integer": "number",
+    "sys.ordinal": "ordinal",
+    "sys.percentage": "percentage",
+    "sys.phone-number": "phone",
+    "sys.temperature": "temperature",
+    "sys.time": "time",
+    "sys.time-period": "datetime_range",
+    "sys.unit-currency": "money",
+    "sys.url": "url",
+}
+_REFERENCE = re.compile(r"(?<!\S)@([\w-]+(?:\.[\w-]+)*)(?::([\w-]+))?")
+_SIDE_FILE = re.compile(r"(.*)_(?:usersays|entries)_([a-z]{2,3}(?:[-_][a-z0-9]+)?)", re.IGNORECASE)
+
+
+def read(folder: Folder, root: PurePosixPath, draft: Draft) -> None:
+    agent = _parse(folder[root / "agent.json"])
+    offered = [agent["language"].optional or "en", *agent["supportedLanguages"].texts]
+    wanted = (draft.wanted or offered[0]).lower()
+    language = max(offered, key=lambda tag: (tag.lower() == wanted, same_language(tag, wanted)))
+    draft.speak(language, agent["language"].origin)
+    entities = list(_items(folder, root / "entities", "entries", language, draft))
+    for entity, _ in entities:
+        draft.kind(entity["name"].name, entity.origin)
+    for entity, entries in entities:
+        _entity(entity, entries, draft)
+    for intent, phrases in _items(folder, root / "intents", "userSays", language, draft):
+        _intent(intent, phrases, draft)
+
+
+def _parse(file: File) -> Node:
+    return tree.from_json(file.text(), file.name)
+
+
+def _items(
+    folder: Folder, parent: PurePosixPath, inline: str, language: str, draft: Draft
+) -> Iterator[tuple[Node, list[Node]]]:
+    """Each intent or entity with its phrases or entries. A locale such as en-GB adds to its language."""
+    files = {
+        path.stem: file for path, file in folder.items() if path.parent == parent and path.suffix == ".json"
+    }
+    found = {
+        stem: (_parse(file), list[Node]()) for stem, file in files.items() if not _SIDE_FILE.fullmatch(stem)
+    }
+    for stem, file in files.items():
+        if side := _SIDE_FILE.fullmatch(stem):
+            items = _parse(file)
+            if side[2].lower() not in (language.lower(), language.lower().partition("-")[0]):
+                draft.note(
+                    "Data in other languages is left out (choose one with language=)", items.origin, side[2]
+                )
+            elif side[1] in found:
+                found[side[1]][1].extend(items)
+            else:
+                draft.note("Files whose intent or entity file is missing are left out", items.origin, stem)
+    return ((main, [*main[inline], *items]) for main, items in found.values())
+
+
+def _entity(entity: Node, entries: list[Node], draft: Draft) -> None:
+    name = entity["name"].name
+    kind = draft.kinds[name]
+    kind.closed, kind.fuzzy = (
+        not entity["automatedExpansion"].flag(),
+        entity["allowFuzzyExtraction"].flag(True),
+    )
+    for entry in entries:
+        value, synonyms = entry["value"].text, entry["synonyms"].texts
+        if entity["isRegexp"].flag():
+            kind.patterns.append(value)
+        elif any(name in draft.kinds or name.startswith("sys.") for name, _ in _REFERENCE.findall(value)):
+            kind.closed = False
+            draft.note(
+                "Composite entities are learnt from their examples, without their parts", entry.origin, name
+            )
+        else:
+            kind.add(value, synonyms)
+            if synonyms and value.strip().casefold() not in map(str.casefold, synonyms):
+                draft.note("Values that were not among their own synonyms now match too", entry.origin, value)
+
+
+def _intent(intent: Node, phrases: list[Node], draft: Draft) -> None:
+    name, is_fallback = intent["name"].name, intent["fallbackIntent"].flag()
+    if intent["priority"] and intent["priority"].integer < 0:
+        return draft.note("Disabled intents are left out", intent.origin, name)
+    if not phrases and not is_fallback and intent["events"]:
+        return draft.note("Intents that have events but no examples are left out", intent.origin, name)
+
+    def piece(text: str, entity: str, slot: str, node: Node) -> str | Piece:
+        if entity in ("", "sys.ignore"):
+            return text
+        _declare(entity, node, draft)
+        return Piece(text, slot or entity.removeprefix("sys."), entity)
+
+    for phrase in phrases:
+        pieces = _pieces(phrase, piece)
+        draft.examples.append(assemble(None if is_fallback else name, pieces, phrase.origin))
+    if is_fallback:
+        return None
+    topic = draft.topic(name, intent.origin)
+    if intent["contexts"]:
+        draft.note(
+            "Contexts are left out; pass only= to parse to allow an intent in its turn", intent.origin, name
+        )
+    for response in intent["responses"]:
+        if response["messages"] or intent["events"]:
+            draft.note("Responses, prompts and events are left out", intent.origin)
+        for parameter in response["parameters"]:
+            if entity := parameter["dataType"].optional.removeprefix("@"):
+                _declare(entity, parameter, draft)
+                topic.slots[parameter["name"].name, entity] = _options(parameter, entity, draft)
+            else:
+                draft.note(
+                    "Parameters with no entity are left out", parameter.origin, parameter["name"].optional
+                )
+    return None
+
+
+def _pieces(phrase: Node, piece: Callable[[str, str, str, Node], str | Piece]) -> Iterator[str | Piece]:
+    for chunk in phrase["data"]:
+        text = "" if chunk["text"].value is None else chunk["text"].text
+        if phrase["isTemplate"].flag():
+            yield from markup.split(text, _REFERENCE, lambda match: piece("", match[1], match[2], phrase))
+        elif text:
+            yield piece(text, chunk["meta"].optional.removeprefix("@"), chunk["alias"].optional, chunk)
+
+
+def _declare(entity: str, node: Node, draft: Draft) -> None:
+    if entity.startswith("sys.") and entity != "sys.any":
+        draft.system_kind(entity, _SYSTEM.get(entity), node.origin)
+
+
+def _options(parameter: Node, entity: str, draft: Draft) -> dict[str, Any]:
+    """A default is kept only if it is a value of its entity: others are references, and at times keys."""
+    options: dict[str, Any] = {"required": parameter["required"].flag(), "many": parameter["isList"].flag()}
+    default, kind = parameter["defaultValue"].optional, draft.kind(entity, parameter.origin)
+    if default in kind.values:
+        options["default"] = default
+    elif kind.builtin == "number" and re.fullmatch(r"[0-9]{1,6}", default):
+        options["default"] = int(default)
+    elif default:
+        draft.note(
+            "Defaults that are not listed values are left out", parameter.origin, parameter["name"].name
+        )
+    return options

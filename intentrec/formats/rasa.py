@@ -1,0 +1,175 @@
+"""Rasa's NLU data. The older formats arrive here in the shape of the YAML one."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from intentrec.declare.tracking import Origin
+from intentrec.errors import IntentRecError
+from intentrec.formats import files, markup, rasa_project
+from intentrec.formats.draft import Draft, Example, Label, Piece, assemble
+from intentrec.formats.tree import Node, not_json
+
+KEYS = ("nlu", "stories", "rules", "responses", "pipeline", "policies", "intents", "forms")
+
+_ANNOTATION = re.compile(
+    r"\[(?P<text>[^\[\]]+)\](?:\((?P<entity>[^:()]+)(?::(?P<value>[^)]+))?\)|(?P<json>\{[^{}]+\}|\[\s*\{[^\]]+\]))"
+)
+
+
+def read(documents: list[Node], source: Path, draft: Draft) -> None:
+    data = _Data(source, draft)
+    for root in documents:
+        for block in root["nlu"]:
+            data.block(block)
+    data.finish()
+    rasa_project.read(documents, draft)
+
+
+class _Data:
+    def __init__(self, source: Path, draft: Draft) -> None:
+        self._source, self._draft = source, draft
+        self._first = len(draft.examples)
+        self._synonyms: dict[str, tuple[str, str, Origin]] = {}  # by folded text: value, text, origin
+        self._features: list[tuple[str, Node, list[str]]] = []
+
+    def block(self, block: Node) -> None:
+        if "metadata" in block:
+            self._draft.note("Metadata is left out", block.origin)
+        kind = next((key for key in ("intent", "synonym", "regex", "lookup") if key in block), None)
+        keys = [key for key, _ in block.items()]
+        if kind is None or {*keys} - {kind, "examples", "metadata", "file"}:
+            raise IntentRecError(
+                f"{block.origin}: an item of 'nlu' has the keys {keys!r:.100}. It needs 'examples' and one "
+                "of 'intent', 'synonym', 'regex' and 'lookup': check spelling and indentation."
+            )
+        name, items = block[kind].name, self._items(block["examples"])
+        if kind == "intent":
+            self._draft.topic(name, block.origin)
+            self._draft.examples += (self._example(name, item) for item in items)
+        elif kind == "synonym":
+            for item in items:
+                self._synonym(name, item["text"].optional, item.origin)
+        else:
+            texts = [item["text"].optional for item in items] + self._lookup_file(block["file"])
+            self._features.append((kind, block[kind], texts))
+
+    def finish(self) -> None:
+        """Lookups and regexes extract only a labelled entity, and synonyms serve every entity."""
+        draft = self._draft
+        seen: defaultdict[str, set[str]] = defaultdict(set)
+        for text, _, labels, _ in draft.examples[self._first :]:
+            for label in labels:
+                seen[label.entity].add(text[label.start : label.end].strip().casefold())
+        for feature, name, texts in self._features:
+            kind = draft.kind(name.name, name.origin)
+            if feature == "regex":
+                kind.patterns += filter(None, texts)
+                continue
+            seen[name.name].update(text.casefold() for text in texts)
+            for text in texts:
+                kind.add(self._synonyms[text.casefold()][0] if text.casefold() in self._synonyms else text)
+        self._share_synonyms(seen)
+
+    def _share_synonyms(self, seen: dict[str, set[str]]) -> None:
+        groups: defaultdict[str, dict[str, Origin]] = defaultdict(dict)
+        for value, text, origin in self._synonyms.values():
+            groups[value][text] = origin
+        for value, texts in groups.items():
+            origin, folded = next(iter(texts.values())), {text.casefold() for text in (value, *texts)}
+            entities = [entity for entity, known in seen.items() if not folded.isdisjoint(known)]
+            for entity in entities:
+                self._draft.kind(entity, origin).add(value, texts)
+            if not entities:
+                self._draft.note("Synonyms of values that no entity has are left out", origin, value)
+
+    def _synonym(self, value: str, text: str, origin: Origin) -> None:
+        known = self._synonyms.get(text.casefold(), (value, text))
+        if known[0] != value:
+            self._draft.note("Synonyms that are given two values keep the later one", origin, text)
+        self._synonyms[text.casefold()] = value, max(text, known[1]), origin
+
+    def _items(self, examples: Node) -> Iterator[Node]:
+        """Each example as a mapping with its `text`, whichever way it was written."""
+        if not isinstance(examples.value, str):
+            for item in examples:
+                if "metadata" in item:
+                    self._draft.note("Metadata is left out", item.origin)
+                if isinstance(item.value, dict) and "text" not in item:
+                    raise IntentRecError(
+                        f"{item.origin}: this example has no 'text'. Write 'examples: |' above it."
+                    )
+                yield item if "text" in item else Node({"text": item}, item.origin)
+            return
+        if (
+            "\n" not in examples.text.strip()
+            and re.match(r"- .* - ", examples.text)
+            and examples.text[-1] != "\n"
+        ):
+            raise IntentRecError(
+                f"{examples.origin}: these examples run together. Write 'examples: |' above them."
+            )
+        for number, line in enumerate(examples.text.split("\n"), examples.origin.line or 1):
+            origin = Origin(examples.origin.file, number)
+            if line.strip().startswith("-"):
+                yield Node({"text": line.strip()[1:]}, origin)
+            elif line.strip():
+                self._draft.note("Lines that do not start with '-' are left out", origin, line.strip())
+
+    def _example(self, intent: str, item: Node) -> Example:
+        def piece(match: re.Match[str]) -> str | Piece:
+            if match["entity"] in ("http", "https", "mailto") and match["value"]:
+                self._draft.note("Links are kept as text, not read as labels", item.origin)
+                return match[0]
+            first, *others = _annotations(match, item.origin)
+            if others:
+                self._draft.note(
+                    "Of several labels on one text, the first is kept", item.origin, match["text"]
+                )
+            return Piece(match["text"], *self._label(first, match["text"]))
+
+        if "entities" not in item:
+            return assemble(intent, markup.split(item["text"].optional, _ANNOTATION, piece), item.origin)
+        text = item["text"].text
+        spans = ((label["start"].integer, label["end"].integer, label) for label in item["entities"])
+        labels = (Label(start, end, *self._label(label, text[start:end])) for start, end, label in spans)
+        return Example(text, intent, tuple(labels), item.origin)
+
+    def _label(self, label: Node, text: str) -> tuple[str, str]:
+        """The slot and the entity."""
+        entity, value = label["entity"].name, label["value"].optional
+        self._draft.kind(entity, label.origin).learnt = True
+        if value and text.strip() and value != text.strip():
+            self._synonym(value, text.strip(), label.origin)
+        if label["group"].optional:
+            self._draft.note("Groups of entities are left out", label.origin)
+        return label["role"].optional or entity, entity
+
+    def _lookup_file(self, named: Node) -> list[str]:
+        """Only a text file inside the project is read, so that data cannot pull in a file from elsewhere."""
+        if not named:
+            return []
+        folder = self._source if self._source.is_dir() else self._source.parent
+        parts = re.split(r"[/\\]", named.name)
+        # The path starts at the project's root, which may lie above the file that was named.
+        for path in (folder.joinpath(*parts[skipped:]) for skipped in range(min(len(parts), 3))):
+            with suppress(OSError, ValueError):
+                if path.suffix == ".txt" and path.is_file() and folder.resolve() in path.resolve().parents:
+                    return [line.strip() for line in files.on_disk(path).text().split("\n")]
+        self._draft.note(
+            "Lookup files that are not .txt files in the project are left out", named.origin, named.name
+        )
+        return []
+
+
+def _annotations(match: re.Match[str], origin: Origin) -> list[Node]:
+    if not match["json"]:
+        return [Node({"entity": match["entity"], "value": match["value"]}, origin)]
+    try:
+        found = json.loads(match["json"])
+    except (ValueError, RecursionError) as error:
+        raise IntentRecError(f"{not_json(error, origin)} The label is {match[0]!r:.100}.") from None
+    return list(Node(found if isinstance(found, list) else [found], origin, "label"))

@@ -1,0 +1,109 @@
+"""Snips datasets in JSON and YAML, and the files of the 2017 Snips benchmark."""
+
+import re
+
+from intentrec.formats import markup
+from intentrec.formats.draft import Draft, Piece, assemble
+from intentrec.formats.tree import Node
+
+_BUILTIN = {
+    "snips/amountOfMoney": "money",
+    "snips/date": "date",
+    "snips/datePeriod": "datetime_range",
+    "snips/datetime": "datetime",
+    "snips/duration": "duration",
+    "snips/number": "number",
+    "snips/ordinal": "ordinal",
+    "snips/percentage": "percentage",
+    "snips/temperature": "temperature",
+    "snips/time": "time",
+    "snips/timePeriod": "datetime_range",
+}
+_SLOT = re.compile(r"\[(?P<slot>[^\[\]:]+)(?::(?P<entity>[^\[\]]+))?\](?:\((?P<text>[^)]*)\))?")
+
+
+def read(root: Node, draft: Draft) -> None:
+    if "intents" not in root:
+        for name, utterances in root.items():
+            if isinstance(utterances.value, list):
+                _json_intent(name, utterances, draft)
+        return
+    if root["language"]:
+        draft.speak(root["language"].name, root["language"].origin)
+    for name, entity in root["entities"].items():
+        _entity(
+            name, entity, [[item["value"].text, *item["synonyms"].texts] for item in entity["data"]], draft
+        )
+    for name, intent in root["intents"].items():
+        _json_intent(name, intent["utterances"], draft)
+
+
+def read_yaml(documents: list[Node], draft: Draft) -> bool:
+    """Whether any document is an intent or an entity."""
+    found = [root for root in documents if "type" in root and root["type"].value in ("intent", "entity")]
+    for root in found:
+        if root["type"].value == "intent":
+            _yaml_intent(root, draft)
+        else:
+            values = [item.texts if isinstance(item.value, list) else [item.text] for item in root["values"]]
+            _entity(root["name"].name, root, values, draft)
+    return bool(found)
+
+
+def _entity(name: str, entity: Node, values: list[list[str]], draft: Draft) -> None:
+    if name.startswith("snips/"):
+        return
+    kind = draft.kind(name, entity.origin)
+    kind.closed, kind.labels_are_values = not entity["automatically_extensible"].flag(True), True
+    use_synonyms = entity["use_synonyms"].flag(True)
+    for value, *synonyms in filter(None, values):
+        kind.add(value, synonyms if use_synonyms else ())
+        if synonyms and not use_synonyms:
+            draft.note("Synonyms that use_synonyms turns off are left out", entity.origin, name)
+    if (entity["matching_strictness"].optional or entity["parser_threshold"].optional) not in (
+        "",
+        "1",
+        "1.0",
+    ):
+        draft.note("Matching strictness is left out, so values match whole", entity.origin, name)
+
+
+def _piece(text: str, slot: str, entity: str, node: Node, draft: Draft) -> Piece:
+    if entity.startswith("snips/"):
+        draft.system_kind(entity, _BUILTIN.get(entity), node.origin)
+    return Piece(text, slot, entity)
+
+
+def _json_intent(name: str, utterances: Node, draft: Draft) -> None:
+    def piece(chunk: Node) -> str | Piece:
+        if not (entity := chunk["entity"].optional):
+            return chunk["text"].text
+        text = chunk["text"].text if chunk["text"].optional else ""
+        return _piece(text, chunk["slot_name"].optional or entity, entity, chunk, draft)
+
+    draft.topic(name.strip(), utterances.origin)
+    draft.examples += (assemble(name.strip(), map(piece, item["data"]), item.origin) for item in utterances)
+
+
+def _yaml_intent(root: Node, draft: Draft) -> None:
+    def piece(match: re.Match[str]) -> Piece:
+        slot = match["slot"].strip()
+        entity = (match["entity"] or entities.get(slot, slot)).strip()
+        draft.kind(entity, root.origin).labels_are_values = not entity.startswith("snips/")
+        return _piece(match["text"] or "", slot, entity, root, draft)
+
+    name = root["name"].name
+    topic = draft.topic(name, root.origin)
+    # Unquoted, an utterance that is only a slot reads as a YAML list.
+    texts = [
+        (f"[{','.join(i.texts)}]" if isinstance(i.value, list) else i.text, i.origin)
+        for i in root["utterances"]
+    ]
+    entities = {
+        m["slot"].strip(): m["entity"] for text, _ in texts for m in _SLOT.finditer(text) if m["entity"]
+    }
+    for item in root["slots"]:
+        slot = _piece("", item["name"].name, item["entity"].name, item, draft)
+        entities[slot.slot] = slot.entity
+        topic.slots[slot.slot, slot.entity] = {}
+    draft.examples += (assemble(name, markup.split(text, _SLOT, piece), origin) for text, origin in texts)
