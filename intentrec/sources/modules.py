@@ -26,7 +26,7 @@ def is_local(path: str) -> bool:
 @cache
 def _libraries() -> tuple[str, ...]:
     folders = [Path(os.__file__).parent, Path(__file__).parents[1], *site.getsitepackages()]
-    folders += [site.getusersitepackages(), *(p for p in sys.path if p.endswith("-packages"))]
+    folders += [folder for folder in sys.path if folder and any(Path(folder).glob("*.dist-info"))]
     return tuple(f"{folder}{os.sep}" for folder in folders)
 
 
@@ -57,7 +57,8 @@ class LocalModules:
     ) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path, target)
         if spec is None:
-            sys.audit(MISSING, Path(*(path or [self._folder])[:1], f"{name.split('.')[-1]}.py"))
+            folder = Path(next(iter(path or ()), self._folder))
+            sys.audit(MISSING, folder / f"{name.rpartition('.')[2]}.py")
         elif isinstance(spec.loader, SourceFileLoader) and is_local(spec.loader.path):
             spec.loader = _Loader(name, spec.loader.path, self)
             self._names.append(name)

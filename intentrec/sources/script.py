@@ -170,8 +170,10 @@ def _describe(error: BaseException, file: Path) -> str:
     if isinstance(error, SyntaxError) and error.filename and error.lineno and is_local(str(error.filename)):
         places.append((error.filename, error.lineno))
         what = f"{type(error).__name__}: {error.msg}"
-    last, *callers = [f"{_short(path)}:{line}" for path, line in dict.fromkeys(reversed(places))] or [file]
-    return f"{last}: {what}" + (f" (reached from {', '.join(map(str, callers))})" if callers else "")
+    last, *callers = [f"{_short(path)}:{line}" for path, line in dict.fromkeys(reversed(places))] or [
+        str(file)
+    ]
+    return f"{last}: {what}" + (f" (reached from {', '.join(callers)})" if callers else "")
 
 
 def _short(path: str) -> Path:

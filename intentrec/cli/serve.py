@@ -1,0 +1,110 @@
+"""`intentrec serve`."""
+
+import gc
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING
+
+import click
+
+from intentrec import bundle
+from intentrec.bundle import Model
+from intentrec.cli import show_error
+from intentrec.errors import IntentRecError
+from intentrec.recognizer import IntentRec
+from intentrec.sources import open_source, resolve, split
+
+if TYPE_CHECKING:
+    from intentrec.sources.watch import Watcher
+
+Load = Callable[[str], Model]
+
+
+@click.command("serve")
+@click.argument("sources", metavar="[[NAME=]SOURCE]...", nargs=-1)
+@click.option("--port", type=click.IntRange(0, 65535), default=5005, show_default=True, help="0 takes any.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token.")
+@click.option("--token", envvar="INTENTREC_TOKEN", show_envvar=True, help="What every client must send.")
+@click.option("--watch", is_flag=True, help="Swap in a new model whenever a file that a bot reads is saved.")
+@click.option("--device", type=click.Choice(["cpu", "cuda"]), help="Where the encoder runs.")
+def command(
+    sources: tuple[str, ...], port: int, host: str, token: str | None, watch: bool, device: str | None
+) -> None:
+    """Answer over HTTP, with a playground at /.
+
+    Each of several bots answers under /bots/NAME/. NAME defaults to the model's name, else the file's.
+    """
+    from intentrec.serving import create_app, server
+    from intentrec.serving.access import is_loopback
+
+    if token is None and not is_loopback(host):
+        raise IntentRecError(
+            f"--host {host!r} is not loopback, so it needs a token. Set INTENTREC_TOKEN or pass --token."
+        )
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        listener = stack.enter_context(server.bind(host, port))
+        watcher = stack.enter_context(_watcher()) if watch else None
+
+        def load(source: str) -> Model:
+            return _frozen(source, (watcher.open if watcher else open_source)(source), device)
+
+        bots, named = _load_all(sources or (resolve(None),), load)
+        app = create_app(bots, token=token)
+        if watcher:
+            threading.Thread(target=_reload, args=(watcher, bots, named, load), daemon=True).start()
+        address = f"[{host.strip('[]')}]" if ":" in host else host
+        listener.listen()
+        click.echo(f"Serving on http://{address}:{listener.getsockname()[1]}")
+        server.run(app, listener)
+
+
+def _watcher() -> "Watcher":
+    from intentrec.sources.watch import Watcher
+
+    return Watcher()
+
+
+def _frozen(source: str, model: IntentRec | Model, device: str | None) -> Model:
+    """Only the trained model is kept, not its declarations."""
+    if isinstance(model, Model):
+        return bundle.load(source, device=device) if device == "cuda" else model
+    if device:
+        model.device = device
+    return Model(model._engine(), model.threshold, model.name)
+
+
+def _load_all(arguments: tuple[str, ...], load: Load) -> tuple[dict[str, Model], dict[str, str]]:
+    """The model and the source of each name."""
+    bots: dict[str, Model] = {}
+    sources: dict[str, str] = {}
+    for argument in arguments:
+        name, equals, source = argument.partition("=")
+        if not equals or split(argument)[0].exists():
+            name, source = "", argument
+        model = load(source)
+        path, variable = split(source)
+        name = name or model.name or variable or (path.resolve().name if path.is_dir() else path.stem)
+        if name in bots:
+            raise IntentRecError(
+                f"{sources[name]} and {source} are both named {name!r}. Rename one with NAME={source}."
+            )
+        bots[name], sources[name] = model, source
+        click.echo(f"{name}: {model.fingerprint[:12]}")
+    return bots, sources
+
+
+def _reload(watcher: "Watcher", bots: dict[str, Model], sources: dict[str, str], load: Load) -> None:
+    for source in watcher.changes():
+        try:
+            model = load(source)
+        except Exception as error:
+            # Whatever went wrong, the next save must get its chance.
+            show_error(IntentRecError(f"{error}\nThe last good model of {source} still answers."))
+            continue
+        for name in (name for name, own in sources.items() if own == source):
+            same = bots[name].fingerprint == model.fingerprint
+            bots[name] = model
+            click.echo(f"{name}: {model.fingerprint[:12]} {'up to date' if same else 'swapped in'}")
+        # A module and its functions form a cycle, which a busy server would collect only rarely.
+        gc.collect()

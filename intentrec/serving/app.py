@@ -1,0 +1,182 @@
+"""The routes of the app."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, partial
+from importlib.resources import files
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from intentrec.errors import IntentRecError
+from intentrec.runtime.parser import Parser
+from intentrec.serving import earlier, metrics, openapi, rasa
+from intentrec.serving.access import Access
+from intentrec.serving.endpoint import Endpoint, Gate, reply
+from intentrec.serving.messages import Bot, Explained, Parsed, Query
+from intentrec.serving.refusal import Refusal
+from intentrec.serving.workers import Workers
+
+MAX_QUEUE = 2_000
+
+_PLAYGROUND = {
+    "/": ("index.html", "text/html"),
+    "/playground.js": ("playground.js", "text/javascript"),
+    "/playground.css": ("playground.css", "text/css"),
+}
+_POLICY = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+# The intents found in a text, for the metrics, and the JSON for the client.
+Answer = tuple[list[str | None], Any]
+
+
+def create_app(
+    bots: Parser | Mapping[str, Parser],
+    *,
+    token: str | None = None,
+    hosts: Iterable[str] = (),
+    max_queue: int = MAX_QUEUE,
+) -> Starlette:
+    """An ASGI app for one model, or for several by name. Put a new model in the mapping to swap it in.
+
+    With a `token`, every client must send it. Without one, the app answers only its own machine, and
+    requests to the names in `hosts` ("*" for any), which is for use behind your own authentication.
+    """
+    access = Access(token, hosts)
+    if isinstance(bots, Parser):
+        bots = {getattr(bots, "name", None) or "default": bots}
+    if not (isinstance(bots, Mapping) and bots and all(isinstance(bot, Parser) for bot in bots.values())):
+        raise IntentRecError(
+            "create_app takes a model, or a mapping of names to models. Open a bundle with intentrec.load."
+        )
+    service = _Service(bots, Workers(max_queue))
+    for name, bot in bots.items():
+        if len(bots) > 1 and (not isinstance(name, str) or name in ("", ".", "..") or "/" in name):
+            raise IntentRecError(f"The bot name {name!r} cannot be part of a URL. Choose another.")
+        bot._engine()
+    gate = Gate(access, service.metrics)
+    routes = [gate.route(endpoint) for endpoint in [*service.endpoints, *_playground()]]
+    return Starlette(routes=routes, exception_handlers={404: _no_route, 405: _no_route})
+
+
+class _Service:
+    def __init__(self, bots: Mapping[str, Parser], workers: Workers) -> None:
+        self._bots, self._workers, self.metrics = bots, workers, metrics.Metrics()
+        queries: list[tuple[str, str, Callable[..., Answer], Any]] = [
+            ("/parse", "Read a text", _parse, Parsed | list[Parsed]),
+            ("/parse_all", "Read each request in a text", _parse_all, list[Parsed] | list[list[Parsed]]),
+            ("/explain", "Say why a text gets its answer", _explain, Explained | list[Explained]),
+        ]
+        of_bot = [
+            Endpoint(path, does, partial(self._query, how), out, Query) for path, does, how, out in queries
+        ]
+        of_bot += [
+            Endpoint(
+                "/model/parse", "Answer as Rasa does", self._rasa, rasa.RasaParsed, rasa.RasaQuery, rasa=True
+            )
+        ]
+        self.endpoints = [
+            *of_bot,
+            *(endpoint._replace(path="/bots/{bot}" + endpoint.path) for endpoint in of_bot),
+            Endpoint("/bots", "List the bots", self._list, list[Bot]),
+            Endpoint("/metrics", "Give Prometheus metrics", self._scrape, "text/plain"),
+            Endpoint(
+                "/health", "Say that the server is ready", self._health, dict[str, str], needs_token=False
+            ),
+            Endpoint("/openapi.json", "Describe the routes", self._describe, dict, needs_token=False),
+        ]
+
+    def _bot(self, request: Request) -> tuple[str, Parser]:
+        """Looked up once, so that one model answers a whole batch."""
+        name = request.path_params.get("bot")
+        if name is None and len(self._bots) == 1:
+            return next(iter(self._bots.items()))
+        if name is None or (bot := self._bots.get(name)) is None:
+            cause = "This server has several bots" if name is None else "No bot has that name"
+            raise Refusal(404, f"{cause}. Post to /bots/NAME/parse; GET /bots lists the names.")
+        return name, bot
+
+    async def _query(self, method: Callable[..., Answer], request: Request, query: Query) -> Response:
+        name, bot = self._bot(request)
+        texts = [query.text] if query.text is not None else query.texts or []
+        # Restored in a worker, and once for a batch.
+        after = cache(partial(earlier.restore, query.after, bot)) if query.after else lambda: None
+
+        def answer(text: str) -> Answer:
+            return method(bot, text, only=query.only, expect=query.expect, after=after(), now=query.now)
+
+        answers = await self._workers.map(answer, texts)
+        for intents, _ in answers:
+            for intent in intents:
+                self.metrics.found(name, intent)
+        return reply([content for _, content in answers] if query.text is None else answers[0][1])
+
+    async def _rasa(self, request: Request, query: rasa.RasaQuery) -> Response:
+        if request.query_params.get("emulation_mode"):
+            raise Refusal(400, "emulation_mode is not supported. Leave it out to get Rasa's own format.")
+        name, bot = self._bot(request)
+        text = query.text if isinstance(query.text, str) else query.text[0]
+        if content := rasa.button(text):
+            return reply(content)
+        (result,) = await self._workers.map(bot.parse, [text])
+        self.metrics.found(name, result.intent)
+        return reply(rasa.answer(result, bot.threshold))
+
+    async def _list(self, request: Request, _: None) -> Response:
+        return reply([bot.model_dump() for bot in await self._listed()])
+
+    async def _scrape(self, request: Request, _: None) -> Response:
+        fingerprints = {bot.name: bot.fingerprint for bot in await self._listed()}
+        return Response(
+            self.metrics.text(fingerprints, self._workers.queued), media_type=metrics.CONTENT_TYPE
+        )
+
+    async def _listed(self) -> list[Bot]:
+        """In a thread, since a model whose declarations have changed trains first."""
+        bots = list(self._bots.items())
+        return await asyncio.to_thread(
+            lambda: [
+                Bot(name=n, fingerprint=bot._engine().fingerprint, threshold=bot.threshold) for n, bot in bots
+            ]
+        )
+
+    async def _health(self, request: Request, _: None) -> Response:
+        return reply({"status": "ok"})
+
+    async def _describe(self, request: Request, _: None) -> Response:
+        return reply(openapi.document(self.endpoints, request.scope.get("root_path", "")))
+
+
+def _parse(bot: Parser, text: str, **options: Any) -> Answer:
+    result = bot.parse(text, **options)
+    return [result.intent], result.to_dict()
+
+
+def _parse_all(bot: Parser, text: str, **options: Any) -> Answer:
+    results = bot.parse_all(text, **options)
+    return [result.intent for result in results], [result.to_dict() for result in results]
+
+
+def _explain(bot: Parser, text: str, **options: Any) -> Answer:
+    explanation = bot.explain(text, **options)
+    return [explanation.result.intent], explanation.to_dict()
+
+
+def _playground() -> list[Endpoint]:
+    async def send(name: str, media_type: str, request: Request, _: None) -> Response:
+        content = files("intentrec.serving").joinpath("playground", name).read_bytes()
+        return Response(content, headers={"Content-Security-Policy": _POLICY}, media_type=media_type)
+
+    return [
+        Endpoint(path, "The playground", partial(send, *file), file[1], needs_token=False)
+        for path, file in _PLAYGROUND.items()
+    ]
+
+
+async def _no_route(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    message = f"{error.detail}. GET /openapi.json lists the routes and their methods."
+    return reply({"error": message}, error.status_code, dict(error.headers or {}))

@@ -1,0 +1,108 @@
+"""The JSON that the server takes and gives. These classes check requests and fill the OpenAPI document."""
+
+import json
+from datetime import UTC, datetime
+from typing import Annotated, Any, Self, TypeVar
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from intentrec.result import EntityMatch
+from intentrec.runtime.explanation import Attended, Neighbour
+from intentrec.serving.refusal import Refusal
+
+MAX_BATCH = 1_000
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Parsed(BaseModel):
+    """The reading of one text: `Result.to_dict()`. Act on `intent`, which is null when the bot should not."""
+
+    text: str
+    intent: str | None
+    confidence: float
+    ranking: list[tuple[str, float]]
+    negated: str | None
+    slots: dict[str, Any]
+    entities: list[EntityMatch]
+    missing: list[str]
+
+
+def _iso(value: object) -> datetime:
+    if not isinstance(value, str):
+        raise ValueError("write an ISO 8601 string, such as 2025-03-04T19:30:00-07:00")
+    return datetime.fromisoformat(value)
+
+
+class Query(BaseModel):
+    """One `text`, or several `texts` for a list of answers, with the options of `parse`."""
+
+    # A misspelt option must not pass for an absent one.
+    model_config = ConfigDict(extra="forbid")
+
+    text: str | None = None
+    texts: Annotated[list[str], Field(max_length=MAX_BATCH)] | None = None
+    only: list[str] | str | None = Field(None, description="The intents that are possible now.")
+    expect: list[str] | str | None = Field(None, description="The slots that the bot just asked for.")
+    after: Parsed | None = Field(None, description="The answer to the turn before, as it was received.")
+    now: Annotated[datetime, BeforeValidator(_iso)] | None = Field(
+        None, description="The user's time, which anchors relative dates. It needs an offset or `timezone`."
+    )
+    timezone: ZoneInfo | None = Field(None, description="The user's IANA time zone, such as Europe/Oslo.")
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if (self.text is None) == (self.texts is None):
+            raise ValueError('send either "text" or "texts", as in {"text": "hello"}')
+        if self.now and not (self.now.tzinfo or self.timezone):
+            raise ValueError('"now" needs an offset, as in 2025-03-04T19:30:00-07:00, or a "timezone"')
+        if self.timezone:
+            now = self.now or datetime.now(UTC)
+            self.now = now.astimezone(self.timezone) if now.tzinfo else now.replace(tzinfo=self.timezone)
+        return self
+
+
+class Explained(BaseModel):
+    """Why a text got its answer: `Explanation.to_dict()`."""
+
+    result: Parsed
+    reason: str
+    threshold: float
+    runner_up: tuple[str, float] | None
+    nearest: list[dict[str, Any]] = Field(description=f"Examples, each with {', '.join(Neighbour._fields)}.")
+    attention: list[dict[str, Any]] = Field(description=f"Words, each with {', '.join(Attended._fields)}.")
+
+
+class Bot(BaseModel):
+    name: str
+    fingerprint: str
+    threshold: float
+
+
+class Problem(BaseModel):
+    error: str
+
+
+def read(kind: type[M], body: bytes) -> M:
+    try:
+        # Unlike pydantic's reader, this one takes a lone surrogate, as `parse` does.
+        data = json.loads(body, parse_constant=_not_json)
+    except (ValueError, RecursionError) as error:
+        raise Refusal(
+            400, f'The body is not JSON ({error}). Send {{"text": "hello"}}, for example.'
+        ) from None
+    if not isinstance(data, dict):
+        raise Refusal(400, 'The body must be a JSON object, such as {"text": "hello"}.')
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"])) or "The request"
+        raise Refusal(400, f"{place:.100}: {fault['msg'].removeprefix('Value error, '):.200}.") from None
+    except (OverflowError, OSError):
+        raise Refusal(400, '"now" or "timezone" is out of range. Check both.') from None
+
+
+def _not_json(constant: str) -> None:
+    raise ValueError(f"it holds {constant}")
