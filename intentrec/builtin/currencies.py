@@ -48,14 +48,13 @@ def currencies(language: str, region: str | None) -> Currencies:
 
 
 def _names(place: Locale, local: str | None) -> dict[str, str | None]:
-    spellings = {
-        code: [fold(get_currency_name(code, count, place)) for count in (1, 2)] for code in place.currencies
-    }
+    codes = map(str, place.currencies)
+    spellings = {code: [fold(get_currency_name(code, count, place)) for count in (1, 2)] for code in codes}
     names: dict[str, str | None] = {
         name: code for code, both in spellings.items() for name in both if name != code.lower()
     }
     for code in (*_SHARED, *reversed(_BEST_KNOWN), local):
-        for name in spellings.get(code, ()):
+        for name in spellings.get(code or "", ()):
             noun = name.replace("-", " ").split()[0 if place.language in _NOUN_FIRST else -1]
             names[noun] = None if code in _SHARED and code != local else code
     return names

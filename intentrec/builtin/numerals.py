@@ -78,8 +78,9 @@ def _notation(language: str, region: str | None) -> tuple[str, str]:
     """A pattern for runs of digits, and the decimal mark."""
     from_cldr = {} if language == "en" else locale(language, region).number_symbols["latn"]
     spaced = r"\d{1,3}(?: \d{3})+(?:,\d+)?(?!\d)|" if from_cldr.get("group", ",").isspace() else ""
-    runs = r"(?:\d+ ?)?[¼-¾⅐-⅞]|\d{1,3} [1-7]/[2348](?![\d/])|(?:(?<![\w.])\.)?\d+(?:[.,:/']\d+)*(?:(?:-\d+){2,})?"
-    return rf"(?<!\d)(?:{spaced}{runs})", from_cldr.get("decimal", ".")
+    fractions = r"(?:\d+ ?)?[¼-¾⅐-⅞]|\d{1,3} [1-7]/[2348](?![\d/])"
+    runs = r"(?:(?<![\w.])\.)?\d+(?:[.,:/']\d+)*(?:(?:-\d+){2,})?"
+    return rf"(?<!\d)(?:{spaced}{fractions}|{runs})", from_cldr.get("decimal", ".")
 
 
 def _in_digits(query: Query) -> Iterator[Numeral]:

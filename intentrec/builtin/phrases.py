@@ -7,7 +7,8 @@ _ANY_LANGUAGE = {
     "temperature": "18°C|72°F|-5 °C|21 °C|180°C",
     "email": "ana@example.com|bo.li@example.org|sam99@mail.example.net|info@example.co.uk|j_kim@example.com"
     "|maria.silva+shop@example.org",
-    "phone": "+1 212 555 0123|+44 20 7946 0958|+12025550147|+49 30 901820|+33 1 99 00 12 34|+1 (415) 555-0199",
+    "phone": "+1 212 555 0123|+44 20 7946 0958|+12025550147|+49 30 901820|+33 1 99 00 12 34"
+    "|+1 (415) 555-0199",
     "url": "https://example.com|www.example.org|example.com/help|https://shop.example.net/cart?id=7"
     "|http://example.org/a/b.html|docs.example.com",
 }
@@ -20,8 +21,8 @@ _BY_LANGUAGE = {
         "time": "5pm|7:30|noon|half past six|9 am|eight o'clock|18:45|6:15 pm|7 in the evening|midnight",
         "datetime": "tomorrow|tomorrow at 5pm|next Friday|in two hours|March 3rd|9am|Monday at 10:30|tonight"
         "|in 20 minutes|7:30 pm|noon on June 12|Saturday morning",
-        "datetime_range": "this weekend|next week|between 3pm and 5pm|tonight|last month|from Monday to Friday"
-        "|tomorrow morning|March 3 to 7|the last 30 days|9am-11am|today|after 6pm",
+        "datetime_range": "this weekend|next week|between 3pm and 5pm|tonight|last month"
+        "|from Monday to Friday|tomorrow morning|March 3 to 7|the last 30 days|9am-11am|today|after 6pm",
         "duration": "10 minutes|an hour|two days|half an hour|3 weeks|45 seconds|1 hour 30 minutes|5 mins",
         "money": "£9.99|20 bucks|ten dollars|$1,250.50|50 euros|300 dollars",
         "percentage": "fifty percent|20 percent|2.5%",

@@ -1,6 +1,7 @@
 """Numbers written as words, read by text2num."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from text_to_num import alpha2digit, find_numbers
@@ -47,7 +48,7 @@ def spelled_numbers(folded: str, language: str) -> list[Spelled]:
     numbers = []
     for first, last in _runs(numeric):
         run = words[first : last + 1]
-        gaps = [" ", *(folded[a.end() : b.start()] for a, b in zip(run, run[1:], strict=False))]
+        gaps = [" ", *(folded[a.end() : b.start()] for a, b in pairwise(run))]
         tokens = [_Token(w[0], gap != "-" and not gap.isspace()) for w, gap in zip(run, gaps, strict=True)]
         for found in find_numbers(tokens, language, 0):
             if digits := compiled(r"(\d+(?:[.,]\d+)?)[^/]*").fullmatch(found.text):

@@ -9,6 +9,7 @@ from intentrec.builtin.when.zones import read_zone
 
 # After one of these a plain number is an hour.
 _LEADS = word_set("at around by before after until since")
+_NO_SUCH_HOUR = 99
 _NAMED = {"noon": 12, "midnight": 24}
 _FACE = (
     r"(?:(?:12 (?:oclock )?)?(?P<named>noon|midnight)"
@@ -31,8 +32,8 @@ class Clock(NamedTuple):
     """False for what could as well be a count or a price: "8", "7.30"."""
     zone: tzinfo | None = None
 
-
-_NO_SUCH_HOUR = 99
+    def in_zone(self, zone: tzinfo | None) -> "Clock":
+        return self._replace(zone=zone, hour=self.hour if zone else _NO_SUCH_HOUR)
 
 
 def read_clock(line: Line, position: int) -> Clock | None:
@@ -42,7 +43,7 @@ def read_clock(line: Line, position: int) -> Clock | None:
     if not clock:
         return None
     if zone := read_zone(line, clock.end):
-        clock = clock._replace(end=zone[0], zone=zone[1], hour=clock.hour if zone[1] else _NO_SUCH_HOUR)
+        clock = clock.in_zone(zone[1])._replace(end=zone[0])
     if clock.sure:
         return clock
     if clock.hour > 24 or not line.closes(clock.end):
@@ -95,7 +96,7 @@ def _with_suffix(line: Line, position: int, clock: Clock) -> Clock:
         return clock._replace(end=suffix.end(), sure=clock.sure or "oclock" in suffix[0] or clock.hour <= 12)
     # "At 14 hrs" and "1400 hours" are times; "2 hours" is not.
     if line.word(clock.end) == "Uhour" and (clock.settled or clock.sure or line.previous(position) == "at"):
-        padded = len(line.word(position)) >= 4 and line.word(position)[0] == "0"
+        padded = len(line.typed(position)) == 4 and line.typed(position).isdigit()
         return clock._replace(end=line.skip("Uhour ", clock.end), sure=clock.sure or padded)
     return clock
 

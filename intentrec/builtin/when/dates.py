@@ -11,10 +11,15 @@ from intentrec.builtin.when.tokens import Line, word_set
 
 Found = tuple[int, Days]
 """Where the phrase ends, and what it means."""
-Rule = tuple[str, Callable[[Line, re.Match[str]], Days | None]]
+_Rule = tuple[str, Callable[[Line, re.Match[str]], Days | None]]
 
-OFFSETS = {"this": 0, "current": 0, "the": 0, "next": 1, "coming": 1, "following": 1, "last": -1, "past": -1}
-YEAR = r"(?:, |of |- |in )?(?:((?:19|20)\d\d)|' (\d\d)|(this|next|last) Uyear) (?!U|am |pm )"
+_OFFSETS = {"this": 0, "current": 0, "the": 0, "next": 1, "coming": 1, "following": 1, "last": -1, "past": -1}
+LINK = "(?:up )?(?:to|-|until|through) "
+# Two digits are a year only where they cannot be an hour.
+_YEAR = (
+    r"(?:, |of |- |in )?(?:((?:19|20)\d\d|(?<=, )\d{4})|(?:' |(?=2[5-9]|[3-9]))(\d\d)"
+    r"|(this|next|last) Uyear) (?!U|am |pm )"
+)
 _WHICH = "(?:this (?=coming|past)|the (?=coming|following))?(this|next|last|coming|past|following) "
 _DAY = r"(?:the )?(\d\d?)(th)? "
 _PREPOSITIONS = word_set("on for by until from since before after through in during of to at")
@@ -24,12 +29,7 @@ _MONTH_FIRST = (None, "US", "CA", "PH", "PR")
 
 def read_date(line: Line, position: int) -> Found | None:
     """The longest date here, with the weekday before it and the year after it."""
-    found = _read_plain(line, position)
-    lead = line.match(r"W(\d) (?:, )?", position)
-    if lead and line.match(r"(?:the )?[\dM]", lead.end()) and (dated := _read_plain(line, lead.end())):
-        period = dated[1].pick(line.today, future=True)
-        if not period or period.is_one_day:
-            return dated[0], calendar.on_weekday(dated[1], int(lead[1]))
+    found = _read_after_weekday(line, position) or _read_plain(line, position)
     if which := line.match(_WHICH, position):
         named = _read_plain(line, which.end())
         if named and named[1].cycle in ("week", "year") and (not found or named[0] > found[0]):
@@ -37,9 +37,29 @@ def read_date(line: Line, position: int) -> Found | None:
     return found
 
 
-def longest(rules: tuple[Rule, ...], line: Line, position: int) -> Found | None:
+def _read_after_weekday(line: Line, position: int) -> Found | None:
+    lead = line.match(r"W(\d) (?:, )?(?=(?:the )?(\d\d? |[\dM]))", position)
+    if not lead:
+        return None
+    if dated := _read_plain(line, lead.end()):
+        period = dated[1].pick(line.today, future=True)
+        return (
+            (dated[0], calendar.on_weekday(dated[1], int(lead[1])))
+            if not period or period.is_one_day
+            else None
+        )
+    # "Friday 7" is the 7th if a Friday close by is; otherwise it is seven o'clock.
+    if lead[2].endswith(" ") and line.closes(lead.end(2)):
+        days = calendar.on_weekday(calendar.day_of_month(int(lead[2])), int(lead[1]))
+        period = days.pick(line.today, line.query.future)
+        if period and abs(period.first - line.today) <= 14 * DAY and not line.match(LINK, lead.end(2)):
+            return lead.end(2), days
+    return None
+
+
+def _longest(line: Line, position: int) -> Found | None:
     best = None
-    for pattern, meaning in rules:
+    for pattern, meaning in _RULES:
         if (found := line.match(pattern, position)) and (not best or found.end() > best[0]):
             days = meaning(line, found)
             best = (found.end(), days) if days else best
@@ -47,15 +67,15 @@ def longest(rules: tuple[Rule, ...], line: Line, position: int) -> Found | None:
 
 
 def with_year(line: Line, end: int, days: Days) -> Found:
-    year = line.match(YEAR, end) if days.cycle == "year" else None
-    if not year:
+    year = line.match(_YEAR, end) if days.cycle == "year" else None
+    if not year or (year[2] and not line.closes(year.end())):
         return end, days
-    number = line.today.year + OFFSETS[year[3]] if year[3] else _full_year(line, year[1] or year[2])
+    number = line.today.year + _OFFSETS[year[3]] if year[3] else _full_year(line, year[1] or year[2])
     return year.end(), calendar.in_year(days, number)
 
 
 def _read_plain(line: Line, position: int) -> Found | None:
-    found = longest(_RULES, line, position) or _read_holiday(line, position)
+    found = _longest(line, position) or _read_holiday(line, position)
     return found and with_year(line, *found)
 
 
@@ -71,7 +91,7 @@ def _this_next_or_last(line: Line, which: str, days: Days) -> Days:
     """ "Next Friday" is the Friday of next week; "last Friday" is the latest one gone by."""
     if which in ("next", "following") and days.cycle == "week":
         return Days(lambda _: days.around(line.today + 7 * DAY))
-    future = line.query.future if which == "this" else OFFSETS[which] > 0
+    future = line.query.future if which == "this" else _OFFSETS[which] > 0
     return fixed(days.pick(line.today, future, strict=which != "this"))
 
 
@@ -122,11 +142,12 @@ def _day_then_month(line: Line, found: re.Match[str]) -> Days | None:
 def _day_alone(line: Line, found: re.Match[str]) -> Days | None:
     if not line.closes(found.end()) or int(found[1]) > 31:
         return None
-    before = line.previous(found.start())
-    sure = found[0].startswith("the") and before in _PREPOSITIONS - {"in", "of", "to", "at"}
-    return calendar.day_of_month(int(found[1]))._replace(
-        sure=sure or (not line.is_spelled(found.start(1)) and before == "on")
-    )
+    before, has_article = line.previous(found.start()), found[0].startswith("the")
+    if line.is_spelled(found.start(1)):
+        sure = has_article and before in _PREPOSITIONS - {"in", "of", "to", "at"}
+    else:
+        sure = has_article or before == "on"
+    return calendar.day_of_month(int(found[1]))._replace(sure=sure)
 
 
 def _in_digits(line: Line, found: re.Match[str]) -> Days | None:
@@ -152,7 +173,7 @@ def _whole_unit(line: Line, found: re.Match[str]) -> Days | None:
         return Days(lambda day: whole(unit, day), "week")
     if which == "the" and not found[3]:
         return None
-    offset = {"after next ": 2, "before last ": -2}.get(found[3], OFFSETS[which])
+    offset = {"after next ": 2, "before last ": -2}.get(found[3], _OFFSETS[which])
     return Days(lambda _: whole(unit, line.today, offset))
 
 
@@ -177,22 +198,24 @@ def _part_of_current(line: Line, found: re.Match[str]) -> Days:
     return Days(around)
 
 
-_RULES: tuple[Rule, ...] = (
+_RULES: tuple[_Rule, ...] = (
     (r"(?:today|tomorrow|yesterday|tonight|last night|this (morning|afternoon|evening)) ", _near_day),
     (r"W(\d) ", _weekday),
     (r"(?:the )?W(\d) (after next|before last) (?![UWM])", _weekday_after_next),
     (r"M(\d+) ", _month),
     (rf"M(\d+) (?:- )?{_DAY}(?!am |pm |oclock |U)", _month_then_day),
-    (rf"{_DAY}(?:Uday of |of |- (?=M\d+ - ))?M(\d+) (?:- (\d\d) (?!M|am |pm ))?", _day_then_month),
+    (rf"{_DAY}(?:(?<=th )Uday of |of |- )?M(\d+) (?:- (\d\d) (?!M|am |pm ))?", _day_then_month),
     (r"(?:the )?(\d\d?)th ", _day_alone),
     (r"(\d{4}|\d\d?)([/.-])(\d\d?)(?:\2(\d{1,4}))? ", _in_digits),
     (
-        r"(?:this (?=coming|past)|the (?=coming|following|current))?(this|current|the|next|coming|following|last|past) "
+        r"(?:this (?=coming|past)|the (?=coming|following|current))?"
+        r"(this|current|the|next|coming|following|last|past) "
         r"(Uweek|Umonth|Uyear|quarter|weekend) (after next |before last )?(?!of )",
         _whole_unit,
     ),
     (
-        r"(?:the )?rest of (?:the|this) U(day|week|month|year) |U(week|month|year) (?:- )?to (?:- )?date |ytd ",
+        r"(?:the )?rest of (?:the|this) U(day|week|month|year) "
+        r"|U(week|month|year) (?:- )?to (?:- )?date |ytd ",
         _part_of_current,
     ),
     (r"q ([1-4]) ", lambda _, found: calendar.month_of_year(3 * int(found[1]) - 2, "quarter")),

@@ -7,13 +7,15 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 
 from intentrec.builtin.query import Match, Query
-from intentrec.builtin.when.tokens import Line
+from intentrec.builtin.when.tokens import Line, word_set
 
 _DAY = 86_400
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": _DAY, "night": _DAY, "week": 7 * _DAY}
 _SECONDS |= {"fortnight": 14 * _DAY, "month": 30 * _DAY, "year": 365 * _DAY}
 _MONTHS = {"month": 1, "year": 12}
 _LONGEST = 9999 * _SECONDS["year"]
+
+_RATES = word_set("once twice times miles km dollars bucks euros pounds")
 
 _FRACTIONS = {
     "half": 0.5,
@@ -53,6 +55,8 @@ class Length(NamedTuple):
         months = sum(count * _MONTHS.get(unit, 0) for unit, count in self.parts.items())
         rest = sum(count * _SECONDS[unit] for unit, count in self.parts.items() if unit not in _MONTHS)
         seconds = round(rest + months % 1 * _SECONDS["month"])
+        if self.is_whole_days:
+            return relativedelta(months=sign * int(months), days=sign * (seconds // _DAY))
         return relativedelta(months=sign * int(months), seconds=sign * seconds)
 
     def counted_from(self, moment: datetime, sign: int = 1) -> datetime:
@@ -79,16 +83,20 @@ def read_length(line: Line, position: int) -> Length | None:
     word = line.word(position)
     if word not in STARTERS and not word.lstrip(".")[:1].isdigit():
         return None
+    if line.previous(position) == "," and line.query.before(r"\d,", line.start(position)):
+        return None  # The tail of "1,5 hours".
     parts: dict[str, float] = {}
     end, smallest = position, float("inf")
     while (part := _read_part(line, position)) and _SECONDS[part[1]] < smallest:
         end, unit, parts[unit] = part
         smallest = _SECONDS[unit]
         position = line.skip("(?:, )?(?:and )?", end)
-    if smallest == _SECONDS["hour"] and (minutes := line.match(r"([0-5]\d) ", end)):
-        if line.closes(minutes.end()):
-            end, parts["minute"] = minutes.end(), int(minutes[1])
-    return Length(end, parts) if parts else None
+    if not parts:
+        return None
+    smaller = {"hour": "minute", "minute": "second"}.get(unit)
+    if smaller and (rest := line.match(r"([0-5]\d) ", end)) and line.closes(rest.end()):
+        end, parts[smaller] = rest.end(), int(rest[1])
+    return Length(end, parts)
 
 
 def _read_part(line: Line, position: int) -> tuple[int, str, float] | None:
@@ -108,7 +116,7 @@ def _read_part(line: Line, position: int) -> tuple[int, str, float] | None:
 def _is_something_else(line: Line, start: int, length: Length) -> bool:
     """An age, a decade, a rate ("twice a day"), an estimate ("2-3 hours") or a time of day ("at 14h30")."""
     before, earlier = line.previous(start), line.previous(start, 2)
-    counts_occasions = before in ("once", "twice", "times") or (before[:1].isdigit() and earlier in "$£€")
+    counts_occasions = before in _RATES or (before[:1].isdigit() and earlier in "$£€")
     return bool(
         line.match(r"(?:- )?old ", length.end)
         or (line.word(start) == "a" and counts_occasions)

@@ -18,12 +18,13 @@ _FIXED = {
     r"(?:st|saint) (?:\. )?patricks? Uday": (3, 17),
     "halloween": (10, 31),
 }
-_FROM_EASTER = {"good W4": -2, "easter W0": 1, "easter(?: W6)?": 0}
+_FROM_EASTER = {"ash W2": -46, "palm W6": -7, "good W4": -2, "easter W0": 1, "easter(?: W6)?": 0}
 # Other countries keep these on other days, or not at all.
 _BY_REGION = {
     "US": {
         "thanksgiving(?: Uday)?": relativedelta(month=11, weekday=TH(4)),
         "black W4": relativedelta(month=11, day=23, weekday=4),
+        "cyber W0": relativedelta(month=11, day=26, weekday=MO),
         "memorial Uday": relativedelta(month=5, day=31, weekday=MO(-1)),
         "labor Uday": relativedelta(month=9, weekday=MO),
         "independence Uday": relativedelta(month=7, day=4),
@@ -34,8 +35,8 @@ _BY_REGION = {
     },
 }
 STARTERS = word_set(
-    "christmas boxing new nye valentine valentines st saint halloween good easter thanksgiving black memorial "
-    "labor labour independence"
+    "christmas boxing new nye valentine valentines st saint halloween good easter thanksgiving black "
+    "memorial labor labour independence ash palm cyber"
 )
 
 

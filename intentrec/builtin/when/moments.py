@@ -8,9 +8,11 @@ from intentrec.builtin.when.days import Days
 from intentrec.builtin.when.durations import Length
 from intentrec.builtin.when.relative import read_days, read_offset
 from intentrec.builtin.when.tokens import Line
+from intentrec.builtin.when.zones import read_zone
 
 _PART = "(morning|afternoon|evening|night) "
 _BEFORE_CLOCK = r"(?:[,-] )?(?:(?:at|for|by|from|between|after|before|until) )?(?:around |about |like )?"
+_ENOUGH = ("all", "it", "enough", "fine", "good", "ok", "bye")
 _BEFORE_DAYS = "(?:, )?(?:on |for |of )?"
 
 
@@ -33,6 +35,8 @@ def read_moment(line: Line, position: int, *, loose: bool = False) -> Moment | N
     moment = Moment(position, position)
     while _add_days(line, moment) or _add_part(line, moment) or _add_clock(line, moment, loose):
         pass
+    if moment.clock and moment.end > moment.clock.end and (zone := read_zone(line, moment.end)):
+        moment.end, moment.clock = zone[0], moment.clock.in_zone(zone[1])
     instant = _read_instant(line, position)
     if instant and instant.end > moment.end:
         return instant
@@ -41,9 +45,10 @@ def read_moment(line: Line, position: int, *, loose: bool = False) -> Moment | N
 
 def _read_instant(line: Line, position: int) -> Moment | None:
     if now := line.match("(?:right )?now ", position):
-        # An opening "now" only starts the sentence: "now book a table".
+        # An opening "now" only starts the sentence, and "that's all for now" only ends it.
         is_opener = line.previous(position) in ("", ".", ",", "ok", "and") and line.word(now.end()).isalpha()
-        sure = now[0] != "now " or not (is_opener or line.previous(position) == "for")
+        is_farewell = line.previous(position) == "for" and line.previous(position, 2) in _ENOUGH
+        sure = now[0] != "now " or not (is_opener or is_farewell)
         return Moment(position, now.end(), instant=(Length(now.end(), {"second": 0}), 1), sure=sure)
     if stamp := line.match(r"(\d{4}-\d\d-\d\dt\S+) ", position):
         try:

@@ -82,7 +82,7 @@ def _hangs_on_last(line: Line, first: Moment, last: Moment) -> bool:
     """Whether the far end says more about which days are meant: "3 to 5 March", "May to June 2030"."""
     assert first.days and last.days
     if not first.days.cycle or not line.query.future:
-        return bool(first.days.cycle)
+        return bool(first.days.cycle) and not first.days.cycle == last.days.cycle == "year"
     return first.days.cycle != "week" and last.days.cycle in (None, "year")
 
 

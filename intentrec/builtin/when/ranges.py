@@ -1,4 +1,4 @@
-"""Turn a stretch into a Range, with the words around it that open or close it: "since", "after", "for 2 hours"."""
+"""Turn a stretch into a Range, with the words that open or close it: "since", "after", "for 2 hours"."""
 
 from dataclasses import replace
 
@@ -12,8 +12,11 @@ from intentrec.values import Range
 
 def as_range(line: Line, stretch: Stretch) -> tuple[int, int, Range]:
     """The range and where its words lie. A lone time of day gives an empty one."""
-    start, end, moment, last = stretch
+    start, end, moment, last, length = stretch
     opener = line.previous(start)
+    if length:
+        begins = place_moment(line, moment).start
+        return start, end, Range(begins, length.counted_from(begins))
     if last:
         first, final = place(line, stretch)
         value = Range(first.start, final.end)

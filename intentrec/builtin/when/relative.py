@@ -14,11 +14,13 @@ from intentrec.builtin.when.durations import Length, read_length
 from intentrec.builtin.when.tokens import Line
 
 _Derive = Callable[[re.Match[str], Period], Period]
+_WEEK = r"(?:this|next|last|the)(?: coming| following)? (?:Uweek|weekend) |in \w+ Uweek "
 
 
 def read_days(line: Line, position: int) -> Found | None:
     """The longest phrase here that names a day or a run of days."""
-    readings = (read(line, position) for read in (read_date, _counted, _shifted, _derived, _weekday_of_week))
+    readers = (read_date, _counted, _shifted, _derived, _day_then_week, _period_then_day)
+    readings = (read(line, position) for read in readers)
     return max(filter(None, readings), key=lambda found: found[0], default=None)
 
 
@@ -28,7 +30,7 @@ def read_offset(line: Line, position: int) -> tuple[int, Length, int] | None:
     length = read_length(line, lead.end() if lead else position)
     if not length:
         return None
-    if tail := line.match(r"(?:from now|later|hence|(ago|back)) ", length.end):
+    if tail := line.match(r"(?:from now|later|hence|(ago|back)(?: today)?) ", length.end):
         return None if lead and tail[1] else (tail.end(), length, -1 if tail[1] else 1)
     return (line.skip("time ", length.end), length, 1) if lead else None
 
@@ -52,44 +54,43 @@ def _from_base(line: Line, base: Days, derive: Callable[[Period], Period]) -> Da
 
 def _shifted(line: Line, position: int) -> Found | None:
     """As in "2 days before Christmas", "the day after tomorrow" and "a week on Friday"."""
-    if line.previous(position) == "for" and line.word(position) not in ("the", "Uday"):
-        return None  # "For 3 days from Monday" is a stay that begins on Monday.
-    single = line.match("(?:the )?Uday ", position)
-    length = Length(single.end(), {"day": 1}) if single else read_length(line, line.skip("in ", position))
+    single = line.match(r"(?:the |(?<!\d ))(?:Uday|night) ", position)
+    counted = line.skip("in ", position)
+    length = Length(single.end(), {"day": 1}) if single else read_length(line, counted)
     if not length or not length.is_whole_days or "night" in length.parts:
         return None
-    link = line.match(
-        "(after|from|before) " if "week" not in length.parts else "(after|from|before|on) |", length.end
-    )
-    base = link and (link[1] or line.match("today |tomorrow ", link.end())) and read_date(line, link.end())
+    british = "|on |(?=today |tomorrow )" if "week" in length.parts and counted == position else ""
+    link = line.match(f"after |from |before {british}", length.end)
+    base = link and read_date(line, link.end())
     if not link or not base:
         return None
-    if link[1] == "on" and line.word(position) == "in":
-        return None
-    sign = -1 if link[1] == "before" else 1
-    return base[0], _from_base(line, base[1], lambda period: one_day(period.first + length.on_calendar(sign)))
+    step = length.on_calendar(-1 if link[0] == "before " else 1)
+    return base[0], _from_base(line, base[1], lambda period: one_day(period.first + step))
 
 
-def _weekday_of_week(line: Line, position: int) -> Found | None:
-    """As in "Friday next week", "next week on Friday" and "Friday in two weeks"."""
-    if day := line.match(r"W(\d) (?:, |of )?", position):
-        week = _read_week(line, day.end())
-        end = week[0] if week else 0
-    else:
-        week = _read_week(line, position)
-        day = line.match(r"(?:, )?(?:on )?(?:the )?W(\d) (?!(?:the )?\d+th |M)", week[0]) if week else None
-        end = day.end() if day else 0
-    if not day or not week:
-        return None
-    return end, _from_base(line, week[1], lambda period: calendar.weekday(int(day[1])).around(period.first))
+def _day_then_week(line: Line, position: int) -> Found | None:
+    """As in "Friday next week" and "Friday in two weeks"."""
+    day = line.match(r"W(\d) (?:, |of )?", position)
+    week = day and line.match(_WEEK, day.end()) and _read_period(line, day.end())
+    return _inside(line, week[0], week[1], calendar.weekday(int(day[1]))) if day and week else None
 
 
-def _read_week(line: Line, position: int) -> Found | None:
-    if line.match(
-        r"(?:this|next|last|the)(?: coming| following)? (?:Uweek|weekend) |in \w+ Uweek ", position
-    ):
-        return read_date(line, position) or _counted(line, position)
+def _period_then_day(line: Line, position: int) -> Found | None:
+    """As in "next week on Friday", "in June on the 5th" and "next year on March 3"."""
+    for pattern, cycle in ((_WEEK, "week"), (r"M\d+ |\w+ Umonth ", "month"), (r"\w+ Uyear ", "year")):
+        if line.match(pattern, position) and (period := _read_period(line, position)):
+            day = read_date(line, line.skip("(?:, )?(?:on )?(?:the (?=W))?", period[0]))
+            if day and day[1].cycle == cycle:
+                return _inside(line, day[0], period[1], day[1])
     return None
+
+
+def _read_period(line: Line, position: int) -> Found | None:
+    return read_date(line, position) or _counted(line, position)
+
+
+def _inside(line: Line, end: int, period: Days, day: Days) -> Found:
+    return end, _derive_from(line, period, lambda outer: day.around(outer.first))
 
 
 def _derived(line: Line, position: int) -> Found | None:
@@ -130,6 +131,18 @@ def _nth(found: re.Match[str], period: Period) -> Period:
     return Period(first, first + DAY * days)
 
 
+def _first_or_last(found: re.Match[str], period: Period) -> Period:
+    """As in "the first 3 days of" and "the second half of"."""
+    length = DAY * (
+        int(found[2]) * (7 if found[3] == "week" else 1)
+        if found[2]
+        else (period.end - period.first).days // 2
+    )
+    if found[1] == "1th":
+        return Period(period.first, period.first + length)
+    return Period(period.end - length if found[2] else period.first + length, period.end)
+
+
 def _edge(found: re.Match[str], period: Period) -> Period:
     """The end of a week is its Friday."""
     if found[1] != "end":
@@ -159,6 +172,7 @@ def _beside(found: re.Match[str], period: Period) -> Period:
 _DERIVED: tuple[tuple[str, _Derive], ...] = (
     (r"(?:the )?(?:(\d\d?)th|last) (?:(Uday|Uweek|weekend|W\d) )(?:of|in) ", _nth),
     (r"(?:the )?(\d\d?)th ()(?:of )?(?=(?:this|next|last|the) Umonth )", _nth),
+    (r"(?:the )?(1th|last|2th(?= half)) (?:(\d\d?) U(day|week)|half) of ", _first_or_last),
     (r"(?:the )?(end|start|beginning) of ", _edge),
     (r"(?:the )?(early|mid|middle of|late) (?:- )?(?=M|\d{4} |(?:this|next|last|the) U)", _third),
     (r"(?:the |(?<!\d ))(Uweek|weekend|(?<=the )W\d) (of|after|before) (?!\d{4} )", _beside),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from intentrec.builtin.when import days as calendar
 from intentrec.builtin.when import durations, holidays
-from intentrec.builtin.when.dates import with_year
+from intentrec.builtin.when.dates import LINK, with_year
 from intentrec.builtin.when.days import Days
 from intentrec.builtin.when.durations import Length, read_length
 from intentrec.builtin.when.moments import Moment, read_moment
@@ -17,11 +17,10 @@ _STARTERS = (
     durations.STARTERS
     | holidays.STARTERS
     | word_set(
-        "today tomorrow yesterday tonight now right this next last coming past following current the in after at "
-        "within noon midnight q end start beginning early mid middle late weekend rest ytd"
+        "today tomorrow yesterday tonight now right this next last coming past following current the in "
+        "after at within noon midnight q end start beginning early mid middle late weekend rest ytd"
     )
 )
-_LINK = "(?:up )?(?:to|-|until|through) "
 _ROLLING = r"(?:(?:the )?(next|coming|last|past)|(within)(?: the next)?) "
 
 
@@ -31,25 +30,41 @@ class Stretch(NamedTuple):
     first: Moment
     last: Moment | None = None
     """None where only one moment was said."""
+    length: Length | None = None
+    """How long it lasts from `first`."""
 
 
 def stretches(line: Line) -> Iterator[Stretch]:
+    readers = (_read_rolling, _read_days_of_month, _read_stay, _read)
     taken = 0
     for position, word in line.words.items():
         if position >= taken and (word in _STARTERS or word[0] in "MWU0123456789."):
-            found = (
-                _read_rolling(line, position) or _read_days_of_month(line, position) or _read(line, position)
-            )
+            found = next(filter(None, (read(line, position) for read in readers)), None)
             if found:
                 taken = found.end
                 yield found
+
+
+def _read_stay(line: Line, position: int) -> Stretch | None:
+    """As in "for 3 days from Monday"; without "for", that would be Thursday."""
+    length = read_length(line, position)
+    if not length or not (line.previous(position) == "for" or "night" in length.parts):
+        return None
+    if "week" in length.parts and line.query.kind != "datetime_range":
+        return None  # "Book it for a week from Friday" names one day.
+    link = line.match("(?:starting (?:on |from |at )?|from )(?!now |today )", length.end)
+    moment = link and read_moment(line, link.end())
+    return Stretch(position, moment.end, moment, length=length) if moment and moment.sure else None
 
 
 def _read(line: Line, position: int) -> Stretch | None:
     first = read_moment(line, position)
     if first and (last := _read_far_end(line, first)):
         return Stretch(position, last.end, first, last)
-    if line.query.bare and line.query.kind == "date" and not (first and (first.sure or first.days)):
+    is_short_answer = (
+        line.query.bare and len(line.words) <= 4 and line.previous(position) not in ("for", "of")
+    )
+    if is_short_answer and line.query.kind == "date" and not (first and (first.sure or first.days)):
         number = line.match(r"(\d\d?) ", position)
         if number and line.closes(number.end()):
             first = _on(position, number.end(), calendar.day_of_month(int(number[1])))
@@ -58,7 +73,7 @@ def _read(line: Line, position: int) -> Stretch | None:
 
 def _read_far_end(line: Line, first: Moment) -> Moment | None:
     openers = {line.previous(first.start), line.previous(first.clock_span[0])}
-    link = line.match("and " if "between" in openers else _LINK, first.end)
+    link = line.match("and " if "between" in openers else LINK, first.end)
     last = link and read_moment(line, line.skip("about |around ", link.end()), loose=True)
     if not last:
         return None
@@ -77,7 +92,7 @@ def _on(start: int, end: int, days: Days) -> Moment:
 
 def _read_days_of_month(line: Line, position: int) -> Stretch | None:
     """Two days that share the name of their month: "March 3-5", "3 to 5 March 2027"."""
-    link = "and " if line.previous(position) == "between" else _LINK
+    link = "and " if line.previous(position) == "between" else LINK
     day = r"(?:the )?(\d\d?)(?:th)? "
     if found := line.match(rf"(M(\d+) {day}){link}({day})(?!M|of M|am |pm |oclock )", position):
         month, one, other = map(int, found.group(2, 3, 5))

@@ -37,8 +37,8 @@ _SPELLINGS = {
     "Umonth": "month months mos mth mths",
     "Uyear": "year years yr yrs",
     "today": "2day tdy todays",
-    "tomorrow": "tmrw tmr tmw tmrow tmoro tomoz tomo tomoro tomorow tommorow tommorrow tomorrows 2moro 2morro "
-    "2morrow 2morow 2mrw 2mr",
+    "tomorrow": "tmrw tmr tmw tmrow tmoro tomoz tomo tomoro tomorow tommorow tommorrow tomorrows "
+    "2moro 2morro 2morrow 2morow 2mrw 2mr",
     "tonight": "tonite 2nite 2night tonights",
     "yesterday": "yday yest yesterdays",
     "weekend": "wknd wkend",
@@ -63,8 +63,8 @@ _SHORT_UNITS = {"s": "Usecond", "m": "Uminute", "d": "Uday", "w": "Uweek", "mo":
 _CUES = frozenset(
     word for word, token in _CANONICAL.items() if token[0] in "MWU" or len(token) > 7
 ) | word_set(
-    "now today tdy todays tonight tonite tonights weekend wknd wkend morning morn evening night nights nite noon "
-    "midday midnight tomorrow yesterday afternoon quarter christmas halloween thanksgiving easter nye "
+    "now today tdy todays tonight tonite tonights weekend wknd wkend morning morn evening night nights nite "
+    "noon midday midnight tomorrow yesterday afternoon quarter christmas halloween thanksgiving easter nye "
     "valentine valentines ytd"
 )
 _TOKEN = (
@@ -73,16 +73,16 @@ _TOKEN = (
     rf"|[ap]\. ?m\b\.?|o'? ?clock\b|{WORD}(?:'(?:s\b|(?![a-z0-9])(?<=s')))?|\S"
 )
 _SUBJECTS = word_set("i we you he she it they who that")
-_NOT_BEFORE_A_DAY = _SUBJECTS | word_set("the a my have has had was were been just get some")
+_NOT_BEFORE_A_DAY = _SUBJECTS | word_set("the a my have has had was were been be just get some any no much")
 _AFTER_THE_VERB_MAY = _SUBJECTS | word_set("be have not need want take come also as well go")
 _BEFORE_A_MONTH = word_set("in of until since next last early late mid from to during")
 # After "at 8" or "on the 3rd", any other word is taken for what is being counted: "at 8 Main Street".
 _CLOSERS = word_set(
-    "please pls plz thanks thank thx ok okay for on in at with and or to if so but then because as when instead "
-    "i we you it is was would will works sounds should can could not too again sharp exactly maybe perhaps "
-    "today tomorrow tonight yesterday this next last every until through from about around under near by after "
-    "before that the a my there here now noon morning afternoon evening remind call wake set turn play book "
-    "send tell let . , ! ? ; ) - \" '"
+    "please pls plz thanks thank thx ok okay for on in at with and or to if so but then because as when "
+    "instead i we you it is was would will works sounds should can could not too again sharp exactly maybe "
+    "perhaps today tomorrow tonight yesterday this next last every until through from about around under "
+    "near by after before that the a my there here now noon morning afternoon evening remind call wake set "
+    "turn play book send tell let . , ! ? ; ) - \" '"
 )
 
 
@@ -128,6 +128,9 @@ class Line:
         if token and back > 1:
             return self.previous(position - len(token.word) - 1, back - 1)
         return token.word if token else ""
+
+    def start(self, position: int) -> int:
+        return self._starting[position].start
 
     def typed(self, position: int) -> str:
         token = self._starting[position]
@@ -201,7 +204,7 @@ def _in_context(folded: str, token: _Token, around: list[str]) -> list[_Token]:
             return [token._replace(word=typed)]
     elif typed in ("sat", "sun", "wed", "march") and before in _NOT_BEFORE_A_DAY and not after[:1].isdigit():
         return [token._replace(word=typed)]
-    elif typed.endswith("second") and not _is_rank(typed, before, after):
+    elif typed.endswith("second") and word.endswith("2th") and not _is_rank(typed, before, after):
         unit = _Token(token.end - len("second"), token.end, "Usecond")
         count = _Token(token.start, unit.start - 1, str(int(word[:-2]) - 2))
         return [unit] if typed == "second" else [count, unit]

@@ -27,13 +27,18 @@ _PLACES = {"central": "ct", "mountain": "mt", "uk": "bst", "india": "ist", "japa
 _AREAS = ("Europe", "America", "Asia", "Australia", "Africa", "Pacific")
 # "5pm my time" and "5pm next time" name no other zone.
 _NO_PLACE = word_set(
-    "my our your local this that next last the a any every each some what which same on in at is of for to and "
-    "start end closing opening dinner lunch pickup delivery arrival departure"
+    "my our your local this that next last the a any every each some what which same on in at is of for to "
+    "and start end closing opening dinner lunch pickup delivery arrival departure"
 )
 
 
 def read_zone(line: Line, position: int) -> tuple[int, tzinfo | None] | None:
     """Where the zone ends, and the zone: None for one that is not known, whose times have no value."""
+    found = _read_name(line, line.skip(r"\( ", position))
+    return found and (line.skip(r"\) ", found[0]) if line.word(position) == "(" else found[0], found[1])
+
+
+def _read_name(line: Line, position: int) -> tuple[int, tzinfo | None] | None:
     if offset := line.match(r"(?:utc|gmt) (?:([+-]) (1[0-4]|0?\d)(?::?([0-5]\d))? (?!am |pm ))?", position):
         ahead = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
         return offset.end(), timezone(-ahead if offset[1] == "-" else ahead)
