@@ -26,12 +26,15 @@ ROWS = {
     "peak_mib": ("Peak memory of that process, MiB", ",.0f"),
     "train_s": ("First training, s", ",.1f"),
     "retrain_running_s": ("Retraining in a running process, s", ",.2f"),
-    "retrain_encoded": ("Texts encoded for that retraining", "d"),
+    "retrain_first_edit_s": ("The same for a process's first edit, with imports, s", ",.2f"),
+    "retrain_encoded": ("Texts encoded for an edit, at most", "d"),
     "retrain_new_process_s": ("Retraining in a new process, s", ",.1f"),
 }
 COSTS = ("parse_ms", "first_answer_s", "peak_mib", "train_s", "retrain_running_s", "retrain_new_process_s")
 METHOD = """\
 - In brackets: the peer's figure divided by intentrec's.
+- Rasa runs its default pipeline (DIET), SetFit 20 iterations, AutoIntent its classic-light preset, and
+  semantic-router its defaults. All but Rasa use all-MiniLM-L6-v2. Each parses one text a call.
 - First training and retraining in a new process time a whole process, imports included. Encoders are already
   downloaded. For its first training, intentrec's cache holds only the converted encoder.
 - Retraining follows one new sentence. In a running process, it leaves out imports. Rasa and SetFit must train
@@ -67,8 +70,9 @@ def cell(figures: Record, key: str, style: str) -> str:
 
 def markdown(report: Record) -> str:
     setting = (
-        f"- {report['cpu']}, {len(report['cores'])} core(s). Start-up, memory and intentrec's training times"
-        f" are medians of {report['repeats']} run(s).\n- {'; '.join(report['versions'])}."
+        f"- Start-up, memory and intentrec's training times are medians; runs: {report['repeats']}.\n"
+        f"- Processor: {report['cpu']}; cores used: {len(report['cores'])}.\n"
+        f"- Versions: {'; '.join(report['versions'])}."
     )
     tables = [table(task, results) for task, results in report["tasks"].items()]
     return "\n\n".join([*tables, f"{METHOD}\n{setting}"])
