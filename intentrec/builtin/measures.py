@@ -14,7 +14,7 @@ NO_UNIT = r"(?![\w%°]| ?[%°$€£]| (?:[ap]m|people|min(?:ute)?s?|hours?|days?
 
 def find_percentage(query: Query) -> Iterator[Match]:
     """The value counts hundredths: "20%" is 20."""
-    unit = rf"[ -]?(?:%|(?:{WORDS[query.language].percent})\b)"
+    unit = rf"[ -]{{0,2}}(?:%|(?:{WORDS[query.language].percent})\b)"
     if query.bare or compiled(unit).search(query.folded):
         for start, end, value in numerals(query):
             if mark := query.after(NO_UNIT if query.bare else unit, end):
@@ -27,7 +27,7 @@ def find_temperature(query: Query) -> Iterator[Match]:
         rf"[°℃℉]|\b[cf]\b|\d[cf]|{words.degrees}|{_SCALE}|{words.below_zero}"
     ).search(query.folded):
         return
-    degrees = rf"[ -]?(?:°|(?:{words.degrees})\b)(?: ?(?P<after>{_SCALE}|[cfk]\b(?!')))?"
+    degrees = rf"[ -]{{0,2}}(?:°|(?:{words.degrees})\b)(?: ?(?P<after>{_SCALE}|[cfk]\b(?!')))?"
     unit = rf"(?:{degrees}| ?(?P<alone>{_SCALE}|[cf]\b(?!['+#])|[℃℉]))"
     below = rf"(?P<below> (?:{words.below_zero})\b(?! ?(?:the|that|normal|average|freezing|\d)))"
     for start, end, value in numerals(query):

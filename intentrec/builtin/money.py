@@ -73,7 +73,7 @@ def _prefix(query: Query, known: Currencies, position: int, taken: int) -> _Mark
 
 
 def _suffix(query: Query, known: Currencies, position: int, *, has_prefix: bool) -> _Mark | None:
-    if words := query.after(rf"[ -]?({WORD}(?:[ -]{WORD}){{0,3}})", position):
+    if words := query.after(rf"[ -]{{0,2}}({WORD}(?:[ -]{WORD}){{0,3}})", position):
         for word in reversed(list(compiled(WORD).finditer(query.folded, *words.span(1)))):
             name = query.folded[words.start(1) : word.end()]
             if name in known.names and not _is_weight(query, name, position, word.end()):

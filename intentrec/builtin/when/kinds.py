@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 
 from intentrec.builtin.query import Match, Query
 from intentrec.builtin.when.days import DAY
@@ -21,20 +21,17 @@ def find_date(query: Query) -> Iterator[Match]:
     for moment, placed in _moments(line, map(_without_clock, stretches(line))):
         if moment.days and (day := _single_day(placed)):
             yield Match(*line.span(*moment.days_span), day)
-        elif moment.instant and (query.bare or line.word(moment.start)[:4].isdigit()):
+        elif _is_timestamp(moment) or (moment.instant and query.bare):
             yield Match(*line.span(moment.start, moment.end), placed.start.date())
 
 
 def find_time(query: Query) -> Iterator[Match]:
     line = Line(query)
-    for moment, placed in _moments(
-        line, (_without_unusable_days(line, stretch) for stretch in _joined(line))
-    ):
+    found = (_without_unusable_days(line, stretch) for stretch in _joined(line))
+    for moment, placed in _moments(line, found):
         if moment.clock and moment.start <= moment.clock_span[0] < moment.end:
             yield Match(*line.span(*moment.clock_span), (placed.wall or placed.start).time())
-        elif moment.instant and (
-            abs(placed.start - query.now) < DAY or line.word(moment.start)[:4].isdigit()
-        ):
+        elif _is_timestamp(moment) or (moment.instant and abs(placed.start - query.now) < DAY):
             yield Match(*line.span(moment.start, moment.end), placed.start.time())
 
 
@@ -65,17 +62,19 @@ def _moments(line: Line, found: Iterable[Stretch]) -> Iterator[tuple[Moment, Pla
                     yield moment, placed
 
 
+def _is_timestamp(moment: Moment) -> bool:
+    return isinstance(moment.instant, datetime)
+
+
 def _single_day(placed: Placed) -> date | None:
     return placed.period.first if placed.period and placed.period.is_one_day else None
 
 
 def _without_clock(stretch: Stretch) -> Stretch:
     """A time that does not exist takes nothing from its date."""
-    return (
-        stretch._replace(first=replace(stretch.first, clock=None))
-        if stretch.first.days and not stretch.last
-        else stretch
-    )
+    if stretch.last or not stretch.first.days:
+        return stretch
+    return stretch._replace(first=replace(stretch.first, clock=None))
 
 
 def _without_unusable_days(line: Line, stretch: Stretch) -> Stretch:

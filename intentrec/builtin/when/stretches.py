@@ -61,12 +61,10 @@ def _read(line: Line, position: int) -> Stretch | None:
     first = read_moment(line, position)
     if first and (last := _read_far_end(line, first)):
         return Stretch(position, last.end, first, last)
-    is_short_answer = (
-        line.query.bare and len(line.words) <= 4 and line.previous(position) not in ("for", "of")
-    )
+    is_short_answer = line.query.bare and len(line.words) <= 4
     if is_short_answer and line.query.kind == "date" and not (first and (first.sure or first.days)):
         number = line.match(r"(\d\d?) ", position)
-        if number and line.closes(number.end()):
+        if number and line.closes(number.end()) and line.previous(position) not in ("for", "of"):
             first = _on(position, number.end(), calendar.day_of_month(int(number[1])))
     return Stretch(position, first.end, first) if first and (first.sure or line.query.bare) else None
 

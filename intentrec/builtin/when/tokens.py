@@ -72,6 +72,8 @@ _TOKEN = (
     r"|\d{1,4}-\d\d?-\d{2,4}(?![\d:])|(?:(?<![\w.])\.)?\d+(?:[:./]\d+|,\d{3}(?!\d))*(?:(?:st|nd|rd|th)\b)?"
     rf"|[ap]\. ?m\b\.?|o'? ?clock\b|{WORD}(?:'(?:s\b|(?![a-z0-9])(?<=s')))?|\S"
 )
+# Digits that touch any other word are part of a code: "BA1230".
+_MAY_TOUCH = word_set("at q to am pm in")
 _SUBJECTS = word_set("i we you he she it they who that")
 _NOT_BEFORE_A_DAY = _SUBJECTS | word_set("the a my have has had was were been be just get some any no much")
 _AFTER_THE_VERB_MAY = _SUBJECTS | word_set("be have not need want take come also as well go")
@@ -144,7 +146,9 @@ class Line:
         word = self.word(position)
         if not word or word in _CLOSERS or word[0] in "MW":
             return True
-        return self.typed(position) != "one" if word[0].isdigit() else word > "\u2100" and not word.isalpha()
+        if word[0].isdigit():
+            return self.typed(position) != "one"
+        return word >= "\u2600" and not word.isalpha()  # An emoji.
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Offsets in the text."""
@@ -181,12 +185,8 @@ def _respelled(word: str, touches: str) -> str:
     if word in _CANONICAL:
         return _CANONICAL[word]
     if word[0].isdigit():
-        is_code = (
-            touches.isalpha() and touches.islower() and touches not in ("at", "q", "to", "am", "pm", "in")
-        )
-        return (
-            "_" if is_code or touches == "#" else compiled(r"(?:st|nd|rd)$").sub("th", word.replace(",", ""))
-        )
+        is_code = touches == "#" or (touches.isalpha() and touches.islower() and touches not in _MAY_TOUCH)
+        return "_" if is_code else compiled(r"(?:st|nd|rd)$").sub("th", word.replace(",", ""))
     if touches[:1].isdigit() and word in _SHORT_UNITS:
         return _SHORT_UNITS[word]
     if len(word) > 1 and not word.isalpha():
@@ -198,22 +198,26 @@ def _in_context(folded: str, token: _Token, around: list[str]) -> list[_Token]:
     """Settle the words that have a second meaning: "may I", "the sun", "a thirty second timer"."""
     earlier, before, word, after = around
     typed = folded[token.start : token.end]
-    if typed == "may":
-        dated = before in _BEFORE_A_MONTH or (before[:1].isdigit() and earlier in ("on", "the"))
-        if before in _SUBJECTS or (after in _AFTER_THE_VERB_MAY and not dated):
-            return [token._replace(word=typed)]
-    elif typed in ("sat", "sun", "wed", "march") and before in _NOT_BEFORE_A_DAY and not after[:1].isdigit():
+    if _is_ordinary_word(typed, earlier, before, after):
         return [token._replace(word=typed)]
-    elif typed.endswith("second") and word.endswith("2th") and not _is_rank(typed, before, after):
+    if typed.endswith("second") and word.endswith("2th") and not _is_rank(typed, before, after):
         unit = _Token(token.end - len("second"), token.end, "Usecond")
         count = _Token(token.start, unit.start - 1, str(int(word[:-2]) - 2))
         return [unit] if typed == "second" else [count, unit]
     return [token]
 
 
+def _is_ordinary_word(typed: str, earlier: str, before: str, after: str) -> bool:
+    if after[:1].isdigit() or (earlier, before) in (("make", "it"), ("make", "that")):
+        return False
+    if typed == "may":
+        dated = before in _BEFORE_A_MONTH or (before[:1].isdigit() and earlier in ("on", "the"))
+        return before in _SUBJECTS or (after in _AFTER_THE_VERB_MAY and not dated)
+    return typed in ("sat", "sun", "wed", "march") and before in _NOT_BEFORE_A_DAY
+
+
 def _is_rank(typed: str, before: str, after: str) -> bool:
     if before[:1] in ("M", "W") or before == "the" or after[:1] in ("M", "W") or after == "of":
         return True
-    return not (before[:1].isdigit() or before in ("a", "-", "in", "for")) and (
-        typed == "second" or not after
-    )
+    is_counted = before[:1].isdigit() or before in ("a", "-", "in", "for")
+    return not is_counted and (typed == "second" or not after)
