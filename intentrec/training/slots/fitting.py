@@ -17,9 +17,10 @@ from intentrec.training.adam import Adam
 from intentrec.training.slots import crf, network
 from intentrec.training.slots.dataset import Dataset, Row
 
-RATE, DECAY = 4e-3, 0.05
+RATE, DECAY = 3e-3, 0.05
 INPUT_DROPOUT, DROPOUT, WORD_DROPOUT = 0.3, 0.2, 0.05
-EPOCHS, FEWEST_STEPS, MOST_STEPS = 8, 80, 8_000
+EPOCHS, FEWEST_STEPS, MOST_STEPS = 6, 80, 8_000
+INPUT_SCALE = 0.15
 _NOISE = 1 << 20
 
 
@@ -55,7 +56,7 @@ class _Trainer:
         self._kinds = torch.tensor([kinds[label] for label in range(len(kinds))])
         sample = data.vectors[:: 1 + len(data.vectors) // 4096].float()
         self._mean = sample.mean(0)
-        self._scale = 1 / (sample.var(0, correction=0) + 1e-4).sqrt()
+        self._scale = INPUT_SCALE / (sample.var(0, correction=0) + 1e-4).sqrt()
         self.parameters = network.initial(len(self._mean), len(self._labels), len(kinds), self._generator)
         # Each label's weights are its own, plus its entity's, plus everybody's: so few examples go further.
         for name in ("out", "hint"):
@@ -76,8 +77,8 @@ class _Trainer:
             )
         return weights
 
-    def _drop(self, tensor: Tensor, rate: float = DROPOUT) -> Tensor:
-        mask = self._masks[rate]
+    def _drop(self, tensor: Tensor, rate: float | None = None) -> Tensor:
+        mask = self._masks[rate or DROPOUT]
         if (count := tensor.numel()) >= len(mask):
             mask = mask.repeat(count // len(mask) + 1)
         start = int(self._rng.integers(len(mask) - count))
@@ -105,7 +106,8 @@ class _Trainer:
         gradient = crf.marginals(scores.detach().numpy(), allowed) - gold
         # Denormal numbers are slow to multiply.
         gradient[np.abs(gradient) < 1e-8] = 0
-        scores.backward(torch.from_numpy(gradient / math.sqrt(len(rows))))
+        # Passing the gradient to `backward` would import sympy, which takes longer than a small training.
+        (scores * torch.from_numpy(gradient / math.sqrt(len(rows)))).sum().backward()
 
     def _targets(
         self, rows: list[Row], labels: list[int]
