@@ -9,7 +9,7 @@ MAX_TEXT_LENGTH = 2_000
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
 
 _UNENCODABLE = re.compile("[\x00\ud800-\udfff]")
-_KEY_TOKEN = re.compile(r"\w+|[^\w\s.,;:!?¿¡…。、'‘’\"“”()\-]")
+_KEY_TOKEN = re.compile(rf"[^\W{UNSPACED}]+|[^\w\s.,;:!?¿¡…。、'‘’\"“”()\-]")
 
 
 def encodable(text: str) -> str:
@@ -17,11 +17,21 @@ def encodable(text: str) -> str:
     return _UNENCODABLE.sub(" ", text)
 
 
-def sentence_key(text: str) -> str:
-    """Equal for texts that differ only in case, spacing and sentence punctuation."""
+def sentence_key(text: str, *, may_be_empty: bool = False) -> str:
+    """Equal for texts that differ only in case, spacing and sentence punctuation.
+
+    A text of punctuation alone keeps it, unless the key may be empty.
+    """
     folded = unicodedata.normalize("NFKC", text).casefold().replace("'", "").replace("’", "")
-    return " ".join(_KEY_TOKEN.findall(folded) or folded.split())
+    return " ".join(_KEY_TOKEN.findall(folded) or ([] if may_be_empty else folded.split()))
 
 
 def is_english(language: str) -> bool:
     return language.partition("-")[0] == "en"
+
+
+def blank(text: str, spans: list[tuple[int, int]]) -> str:
+    """The text with spaces in place of these spans, so that offsets stay true."""
+    for start, end in spans:
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text

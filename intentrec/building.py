@@ -1,0 +1,62 @@
+"""From a spec to an engine: out of the cache, or by training."""
+
+import os
+import shutil
+import time
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from intentrec.declare.spec import Spec
+from intentrec.encoder.network import Encoder
+from intentrec.errors import IntentRecWarning
+from intentrec.runtime import artifact
+from intentrec.runtime.engine import Engine
+from intentrec.storage import cache, sealed
+
+# Says whether a model must be retrained. Raise it whenever training would give another model.
+RECIPE = 1
+
+_UNUSED_SECONDS = 60 * 86_400
+
+
+@dataclass(frozen=True)
+class TrainReport:
+    trained: bool  # false when the model was loaded
+    encoded: int  # texts that the encoder had to see
+    fingerprint: str
+
+
+def load_or_train(spec: Spec, encoder: Encoder, fingerprint: str) -> tuple[Engine, TrainReport]:
+    folder = cache.root() / "models" / fingerprint[:32]
+    try:
+        files = sealed.read(folder, artifact.read_files)
+        report = TrainReport(False, 0, fingerprint)
+        with suppress(OSError):
+            os.utime(folder)
+    except sealed.DamagedError:
+        files, encoded = train(spec, encoder)
+        report = TrainReport(True, encoded, fingerprint)
+        _keep(folder, files)
+    return Engine(artifact.from_files(files), encoder, fingerprint), report
+
+
+def train(spec: Spec, encoder: Encoder) -> tuple[dict[str, bytes], int]:
+    """The model's files, so that a new model and a loaded one are the same, and the number of texts encoded."""
+    from intentrec.training.recipe import build
+
+    built, encoded = build(spec, encoder)
+    return artifact.to_files(built), encoded
+
+
+def _keep(folder: Path, files: dict[str, bytes]) -> None:
+    # Room is made first, in case the disk is full.
+    with suppress(OSError):
+        for other in folder.parent.iterdir():
+            if other.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+                shutil.rmtree(other)
+    try:
+        sealed.write(folder, {}, files)
+    except OSError as error:
+        warnings.warn(cache.unwritable(error), IntentRecWarning, stacklevel=2)

@@ -1,0 +1,101 @@
+"""Bundles: a trained model and its encoder in one folder, for production."""
+
+import os
+from pathlib import Path
+
+from intentrec.encoder.network import GRAPH, TOKENIZER, Encoder, Network
+from intentrec.errors import IntentRecError
+from intentrec.runtime import artifact
+from intentrec.runtime.engine import Engine
+from intentrec.runtime.parser import Parser, check_device, check_threshold
+from intentrec.storage import sealed
+
+_KIND = "intentrec bundle"
+
+
+class Model(Parser):
+    """A model that only parses. Made by `intentrec.load`."""
+
+    def __init__(self, engine: Engine, threshold: float, name: str | None = None) -> None:
+        self._loaded, self._threshold, self._name = engine, threshold, name
+
+    @property
+    def name(self) -> str | None:
+        return self._name
+
+    @property
+    def threshold(self) -> float:
+        return self._threshold
+
+    @property
+    def fingerprint(self) -> str:
+        return self._loaded.fingerprint
+
+    def _engine(self) -> Engine:
+        return self._loaded
+
+
+def load(folder: str | os.PathLike[str], *, threshold: float | None = None, device: str = "cpu") -> Model:
+    """Open a bundle. Nothing is written, downloaded or run. `threshold` overrides the exported one."""
+    path, device = Path(folder), check_device(device)
+    chosen = None if threshold is None else check_threshold(threshold)
+    if not (path / sealed.MANIFEST).is_file():
+        raise IntentRecError(
+            f"{path} is not a bundle: it has no {sealed.MANIFEST}. Write one with `intentrec export`."
+        )
+
+    def open_bundle(found: sealed.Sealed) -> Model:
+        info = found.info
+        if info.get("kind") != _KIND:
+            raise IntentRecError(f"{path} is not a bundle. Write one with `intentrec export`.")
+        if info["format"] > artifact.FORMAT:
+            raise IntentRecError(
+                f"The bundle {path} has format {info['format']}, and this intentrec reads up to "
+                f"{artifact.FORMAT}. Upgrade intentrec."
+            )
+        encoder = Encoder([Network.load(found, f"{n}-", device) for n in range(len(info["encoders"]))])
+        engine = Engine(artifact.from_files(artifact.read_files(found)), encoder, info["fingerprint"])
+        return Model(engine, info["threshold"] if chosen is None else chosen, info["name"])
+
+    try:
+        return sealed.read(path, open_bundle)
+    except sealed.DamagedError as error:
+        raise IntentRecError(f"The bundle is damaged: {error}. Copy or export it again.") from None
+
+
+def is_bundle(folder: Path) -> bool:
+    """Also true of a damaged one."""
+    return (folder / sealed.MANIFEST).is_file() and any(map(sealed.is_own, os.listdir(folder)))  # noqa: PTH208
+
+
+def network_files(found: sealed.Sealed) -> tuple[str, dict[str, bytes]]:
+    """The name and the files of a converted network."""
+    return Path(found.info["source"]).name, {
+        name: found.path(name).read_bytes() for name in (GRAPH, TOKENIZER)
+    }
+
+
+def write(folder: Path, model: Model, networks: list[tuple[str, dict[str, bytes]]]) -> None:
+    files = artifact.to_files(model._engine().artifact)
+    for position, (_, parts) in enumerate(networks):
+        files |= {f"{position}-{name}": data for name, data in parts.items()}
+    info = {
+        "kind": _KIND,
+        "format": artifact.FORMAT,
+        "name": model.name,
+        "fingerprint": model.fingerprint,
+        "threshold": model.threshold,
+        "encoders": [name for name, _ in networks],
+    }
+    try:
+        if folder.exists() and not (
+            is_bundle(folder) or all(sealed.is_own(p.name) for p in folder.iterdir())
+        ):
+            raise IntentRecError(
+                f"{folder} holds other files than a bundle. Export to a new or empty folder."
+            )
+        sealed.write(folder, info, files)
+    except OSError as error:
+        raise IntentRecError(
+            f"The bundle cannot be written to {folder}: {error}. Choose another folder."
+        ) from error

@@ -1,0 +1,183 @@
+"""`IntentRec`: declare, then load or build."""
+
+import os
+import threading
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, Self
+
+from intentrec import building, bundle
+from intentrec.building import TrainReport
+from intentrec.declare import checks
+from intentrec.declare.intent import Intent
+from intentrec.declare.spec import Spec
+from intentrec.declare.tracking import Origin, Setting, Tracked, caller
+from intentrec.encoder import catalog
+from intentrec.errors import IntentRecError, IntentRecWarning
+from intentrec.runtime import artifact
+from intentrec.runtime.engine import Engine
+from intentrec.runtime.parser import Parser, check_device, check_threshold
+from intentrec.text import MAX_TEXT_LENGTH, is_english
+
+
+class IntentRec(Tracked, Parser):
+    """A bot's intents. Parsing trains first if they have changed, so a stale model never answers."""
+
+    encoder = Setting(checks.check_encoder)
+    language = Setting(checks.check_language)
+    negation = Setting(checks.check_negation)
+    augment = Setting(checks.check_augment)
+    device = Setting(check_device)
+
+    def __init__(
+        self,
+        name: str | None = None,
+        *,
+        encoder: str | os.PathLike[str] | None = None,
+        language: str = "en",
+        threshold: float = 0.5,
+        negation: bool = True,
+        augment: bool | int = False,
+        device: str = "cpu",
+    ) -> None:
+        super().__init__()
+        self._edits = 0
+        self._current: tuple[int, Engine] | None = None
+        self._intents: dict[str, Intent] = {}
+        self._none: dict[str, Origin] = {}
+        self._unlabeled: set[str] = set()
+        self.name = None if name is None else checks.check_text(name, "A model's name")
+        self.encoder, self.language, self.negation = encoder, language, negation
+        self.augment, self.device, self.threshold = augment, device, threshold
+
+    @classmethod
+    def from_file(cls, path: str | os.PathLike[str], **settings: Any) -> Self:
+        """Declarations from a file or folder in any supported format. More can be added afterwards."""
+        from intentrec import formats
+
+        project = formats.read(Path(path), language=settings.get("language"))
+        model = cls(**{"language": project.language or "en", **settings})
+        model.add(*project.intents)
+        model._none.update(project.none)
+        for note in project.notes:
+            warnings.warn(note, IntentRecWarning, stacklevel=2)
+        return model
+
+    @property
+    def threshold(self) -> float:
+        return self._threshold
+
+    @threshold.setter
+    def threshold(self, threshold: float) -> None:
+        self._threshold = check_threshold(threshold)
+
+    @property
+    def intents(self) -> Mapping[str, Intent]:
+        """The declared intents by name, for adding examples to them."""
+        return MappingProxyType(self._intents)
+
+    @property
+    def fingerprint(self) -> str:
+        return self._engine().fingerprint
+
+    def add(self, *intents: Intent) -> None:
+        known = dict(self._intents)
+        for intent in intents:
+            if not isinstance(intent, Intent):
+                hint = " Unpack the list: add(*intents)." if isinstance(intent, list | tuple) else ""
+                raise IntentRecError(f"add takes Intent objects, not {intent!r:.60}.{hint}")
+            if known.setdefault(intent.name, intent) is not intent:
+                raise IntentRecError(
+                    f"Two intents are named {intent.name!r}, at {known[intent.name]._origin} and "
+                    f"{intent._origin}. Rename one, or add all the examples to the first."
+                )
+            intent._check_builtins(intent._slots.values(), self.language)
+        for intent in intents:
+            intent._used_by(self)
+            intent._languages.add(self.language)
+        self._intents = known
+        self._changed()
+
+    def add_none(self, utterances: Iterable[str]) -> None:
+        """Add examples of what the bot must not act on."""
+        texts = checks.check_list(utterances, "The examples of add_none")
+        self._none = (
+            dict.fromkeys([checks.check_text(t, "A None example") for t in texts], caller()) | self._none
+        )
+        self._changed()
+
+    def add_unlabeled(self, texts: Iterable[str]) -> None:
+        """Add raw text from the bot's domain, such as chat logs. Blank and overlong lines are passed over."""
+        lines = checks.check_list(texts, "The texts of add_unlabeled")
+        usable = [
+            line for line in lines if not isinstance(line, str) or 0 < len(line.strip()) <= MAX_TEXT_LENGTH
+        ]
+        self._unlabeled |= {checks.check_text(line, "An unlabelled text") for line in usable}
+        self._changed()
+
+    def train(self) -> TrainReport:
+        """Load the model for these declarations, or build it."""
+        return self._update()[1]
+
+    def export(self, folder: str | os.PathLike[str]) -> None:
+        """Write a self-contained bundle for `intentrec.load`, in place of a bundle or an empty folder."""
+        model = bundle.Model(self._engine(), self._threshold, self.name)
+        bundle.write(Path(folder), model, catalog.use_converted(self._sources(), bundle.network_files))
+
+    def _changed(self) -> None:
+        self._edits += 1
+
+    def _engine(self) -> Engine:
+        current = self._current
+        return current[1] if current and current[0] == self._edits else self._update()[0]
+
+    def _update(self) -> tuple[Engine, TrainReport]:
+        with _training_lock():
+            edits, current = self._edits, self._current
+            if current and current[0] == edits:
+                return current[1], TrainReport(False, 0, current[1].fingerprint)
+            spec = self._freeze()
+            encoder, revision = catalog.load(self._sources())
+            engine, report = building.load_or_train(
+                spec, encoder, spec.fingerprint(revision, building.RECIPE)
+            )
+            if self.device != "cpu":
+                engine = Engine(
+                    engine.artifact, catalog.load(self._sources(), self.device)[0], engine.fingerprint
+                )
+            self._current = edits, engine
+        for conflict in engine.decider.declared.conflicts:
+            warnings.warn(conflict, IntentRecWarning, stacklevel=3)
+        return engine, report
+
+    def _sources(self) -> tuple[catalog.Source, ...]:
+        return catalog.sources(self.encoder or ("fast" if is_english(self.language) else "multilingual"))
+
+    def _freeze(self) -> Spec:
+        if not self._intents:
+            raise IntentRecError(
+                "The model has no intents. Declare one first: model.add(Intent('greet', ['hello', 'hi there']))."
+            )
+        for intent in self._intents.values():
+            intent._check_builtins(intent._slots.values(), self.language)
+        intents = tuple(intent._freeze() for _, intent in sorted(self._intents.items()))
+        none = tuple(sorted({" ".join(text.split()) for text in list(self._none)}))
+        return Spec(intents, none, tuple(sorted(self._unlabeled)), self.language, self.negation, self.augment)
+
+    def _train_apart(self, spec: Spec, threshold: float) -> bundle.Model:
+        """A model for part of the data, with this one's encoder. Only features are cached."""
+        with _training_lock():
+            encoder, revision = catalog.load(self._sources())
+            files, _ = building.train(spec, encoder)
+        engine = Engine(artifact.from_files(files), encoder, spec.fingerprint(revision, building.RECIPE))
+        return bundle.Model(engine, threshold)
+
+
+_locks: dict[int, "threading.RLock"] = {}
+
+
+def _training_lock() -> "threading.RLock":
+    """One training at a time in a process. A forked child gets its own lock, whoever held the parent's."""
+    return _locks.setdefault(os.getpid(), threading.RLock())

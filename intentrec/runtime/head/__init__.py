@@ -1,0 +1,1 @@
+"""The intent head: attention over token features, then a score for each intent."""

@@ -1,0 +1,87 @@
+"""The texts that the intent head learns from."""
+
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from importlib import resources
+from typing import NamedTuple, TypeVar
+
+from intentrec.declare.spec import Gap, IntentSpec, Spec
+from intentrec.training.examples import Mention, render
+
+T = TypeVar("T")
+
+# A template's sentences are much alike, so a sample teaches as much, and cannot crowd out a small intent.
+_PER_TEMPLATE = 16
+# An intent with few sentences sees each open gap filled several times, to learn that the value may vary.
+_FEW_SENTENCES, _FILLINGS = 20, 3
+_RESPONSE_WEIGHT = 0.2
+
+BACKGROUND = -1
+
+
+class Row(NamedTuple):
+    text: str
+    label: int  # an intent's index; the number of intents for a None example; or BACKGROUND
+    family: int  # rows from one declaration share it, and are held out together; -1 is never held out
+    weight: float = 1.0
+    mentions: tuple[Mention, ...] = ()
+
+
+def sample(items: Iterable[T], size: int) -> list[T]:
+    """A choice that depends on each item alone, so that an edit leaves the other choices cached."""
+    items = list(items)
+    if len(items) <= size:
+        return items
+    return sorted(
+        items, key=lambda item: zlib.crc32(ascii(item[0] if isinstance(item, Row) else item).encode())
+    )[:size]
+
+
+def by_label(rows: Sequence[Row]) -> dict[int, list[Row]]:
+    groups: dict[int, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(row.label, []).append(row)
+    return groups
+
+
+def balanced(rows: Sequence[Row], size: int, least: int = 1) -> list[Row]:
+    """About `size` rows. Small labels keep all of theirs, and large ones share the rest."""
+    groups = sorted(by_label(rows).values(), key=len)
+    chosen: list[Row] = []
+    for done, group in enumerate(groups):
+        chosen += sample(group, max(least, (size - len(chosen)) // (len(groups) - done)))
+    return chosen
+
+
+def declared_rows(spec: Spec) -> list[Row]:
+    rows: list[Row] = []
+    for label, intent in enumerate(spec.intents):
+        few = sum(map(len, intent.groups)) < _FEW_SENTENCES
+        seen: set[str] = set()
+        for group in intent.groups:
+            family = len(rows)
+            for sentence in sample(group, _PER_TEMPLATE):
+                open_gap = any(isinstance(part, Gap) and not part.text for part in sentence)
+                for variant in range(_FILLINGS if few and open_gap else 1):
+                    text, mentions = render(sentence, intent, spec.language, variant)
+                    if text not in seen:
+                        seen.add(text)
+                        rows.append(Row(text, label, family, 1.0, mentions))
+        rows += [row for row in _described(intent, label) if row.text not in seen]
+    return rows + [Row(text, len(spec.intents), len(rows) + n) for n, text in enumerate(spec.none)]
+
+
+def background_rows() -> list[Row]:
+    """Model-written messages on many topics, which stand for everything that a bot is not about."""
+    lines = resources.files("intentrec.training").joinpath("background.txt").read_text("utf-8").splitlines()
+    return [Row(line, BACKGROUND, -1) for line in lines]
+
+
+def _described(intent: IntentSpec, label: int) -> list[Row]:
+    """A name is one more example. Descriptions and responses are too, though no user talks like them."""
+    name = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", intent.name)).lower().strip()
+    rows = [Row(name or intent.name, label, -1)]
+    if intent.description:
+        rows.append(Row(intent.description, label, -1))
+    return rows + [Row(text, label, -1, _RESPONSE_WEIGHT) for text in sample(intent.responses, 5)]
