@@ -5,6 +5,7 @@ Taggers trained on news read the commands of chat as nouns ("book a flight"), an
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 Span = tuple[int, int]
@@ -43,7 +44,7 @@ _WISHES = _set("want wants need needs like love wish")
 
 _TOKEN = re.compile(r"\w+(?:['’@./:-]\w+)*|[^\w\s]")
 _SLOT = "{}"
-_UNLIKELY = 0.02
+_UNLIKELY = 0.002
 _ARTICLE = re.compile(r"(?<![\w'’-])(an?) $", re.IGNORECASE)
 _VOWEL_SOUND = re.compile(r"(?!uni(?![mn])|u[rst][aeiou]|ubi|eu|ewe|one\b|once)[aeiou]|hour|hon[eo]|heir")
 
@@ -77,6 +78,8 @@ class Word(NamedTuple):
             likely = ["NN", "NNS", "JJ", "VBG"]
         elif not last or last in _JOINTS or last in ",.;!?":
             likely = ["VB"] if takes_object or self.after == _SLOT else ["VB", "NN", "NNS", "JJ", "RB"]
+        elif self.before[-2:-1] and self.before[-2] in _DETERMINERS and not takes_object:
+            return 0.05 if tag.startswith("VB") else 1.0
         elif takes_object:
             likely = ["VB", "VBD", "VBZ", "VBG"]
         else:
@@ -111,7 +114,12 @@ def content_words(text: str, slots: Sequence[Span]) -> list[Word]:
     words = []
     for index, (token, (start, end)) in enumerate(zip(tokens, spans, strict=True)):
         opens = index == 0 or tokens[index - 1] in ".!?"
-        if _is_closed(token) or (capitals_are_names and not opens and text[start].isupper()):
+        is_name = capitals_are_names and not opens and text[start].isupper()
+        if (
+            is_name
+            or _has_far_particle(tokens, index)
+            or (_is_closed(token) and not _is_main_do(tokens, index))
+        ):
             continue
         before, (second, third) = tuple(tokens[:index]), [*tokens[index + 1 : index + 3], "", ""][:2]
         if second in _PARTICLES or not _is_closed(second):
@@ -145,6 +153,21 @@ def fits_in(word: Word, phrase: str) -> bool:
     if phrase in _FUNCTION_WORDS or last == word.after or word.before[-1:] == (phrase,):
         return False
     return not (rest and last in _PARTICLES and word.after in _OBJECTS | _PARTICLES)
+
+
+def _has_far_particle(tokens: list[str], index: int) -> bool:
+    """As "turn" has in "turn the lights off", where it means nothing alone."""
+    ahead = [*tokens[index + 2 : index + 6], *[""] * 4][:4]
+    return any(
+        token in _PARTICLES and (following in {"", "in", "please", *",.!?"} or following in _PREPOSITIONS)
+        for token, following in pairwise(ahead)
+    )
+
+
+def _is_main_do(tokens: list[str], index: int) -> bool:
+    """As in "do the dance", but not in "do the trains run"."""
+    rest = [token for token in tokens[index + 1 :] if token not in {"please", ".", "!"}]
+    return tokens[index] == "do" and len(rest) == 2 and rest[0] in _DETERMINERS
 
 
 def _is_closed(token: str) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intentrec.encoder.cached import CachedEncoder
+from intentrec.encoder.network import Features
 from intentrec.parallel import map_on_cores
 from intentrec.storage.features import FeatureStore
 
@@ -25,6 +26,7 @@ class Memo:
 
     def __init__(self, encoder: CachedEncoder) -> None:
         self._encoder = encoder
+        self.knows = encoder.encoder.knows
         self._store = FeatureStore()
         self._known: dict[bytes, bytes] = {}
         self._unsaved: dict[bytes, bytes] = {}
@@ -35,9 +37,15 @@ class Memo:
         Glosses and rejected sentences are many and are never trained on, so their token features, a
         hundred times larger, are not kept.
         """
-        found = self._recall("vector", texts, self._encode)
+        found = self._recall("vector", texts, lambda new: [*map(_packed, self._encode(new))])
         rows: Vectors = np.array([np.frombuffer(data, np.float16) for data in found], np.float32)
         return rows
+
+    def features(self, texts: Sequence[str]) -> list[Features]:
+        """Token features, afresh. Each text's vector is kept on the way."""
+        found = self._encode(texts)
+        self._keep({self._key("vector", text): _packed(one) for text, one in zip(texts, found, strict=True)})
+        return found
 
     def values(self, kind: str, names: Sequence[str], work_out: Callable[[str], Any]) -> list[Any]:
         """The result of `work_out` for each name, as it reads back from JSON."""
@@ -48,29 +56,37 @@ class Memo:
         self._store.put(self._unsaved)
         self._unsaved = {}
 
-    def _encode(self, texts: list[str]) -> list[bytes]:
-        def encode(text: str) -> bytes:
-            mean = self._encoder.encoder.encode(text).layers[:, -1].mean(axis=0, dtype=np.float32)
-            return bytes((mean / np.linalg.norm(mean)).astype(np.float16))
-
+    def _encode(self, texts: Sequence[str]) -> list[Features]:
         self._encoder.encoded += len(texts)
-        return map_on_cores(encode, texts)
+        return map_on_cores(self._encoder.encoder.encode, texts)
+
+    def _key(self, kind: str, name: str) -> bytes:
+        label = f"augment {VERSION} {kind} {name}".encode(errors="surrogatepass")
+        return hashlib.sha256(self._encoder._prefix + label).digest()[:20]
+
+    def _keep(self, entries: dict[bytes, bytes]) -> None:
+        self._known |= entries
+        self._unsaved |= entries
+        if len(self._unsaved) >= _BATCH:
+            self.flush()
 
     def _recall(
         self, kind: str, names: Sequence[str], work_out: Callable[[list[str]], list[bytes]]
     ) -> list[bytes]:
-        prefix = self._encoder._prefix + f"augment {VERSION} {kind} ".encode()
-        keys = {
-            name: hashlib.sha256(prefix + name.encode(errors="surrogatepass")).digest()[:20] for name in names
-        }
+        keys = {name: self._key(kind, name) for name in names}
         absent = [name for name, key in keys.items() if key not in self._known]
         for start in range(0, len(absent), _BATCH):
             batch = absent[start : start + _BATCH]
             self._known |= self._store.get([keys[name] for name in batch])
             new = [name for name in batch if keys[name] not in self._known]
-            added = {keys[name]: data for name, data in zip(new, work_out(new), strict=True)}
-            self._known |= added
-            self._unsaved |= added
-            if len(self._unsaved) >= _BATCH:
-                self.flush()
+            self._keep({keys[name]: data for name, data in zip(new, work_out(new), strict=True)})
         return [self._known[keys[name]] for name in names]
+
+
+def unit_mean(rows: NDArray[np.float16]) -> Vectors:
+    total: Vectors = rows.sum(axis=0, dtype=np.float32)
+    return total / max(float(np.linalg.norm(total)), 1e-9)
+
+
+def _packed(features: Features) -> bytes:
+    return unit_mean(features.layers[:, -1]).astype(np.float16).tobytes()

@@ -12,9 +12,10 @@ from intentrec.text import sentence_key
 
 _MAX_NONE = 500
 # Cosines to an intent's nearest example.
-_SAME_TOPIC = 0.4
+_SAME_TOPIC = 0.45
 _NEAR = 0.55
-_STEP = 0.07
+_STEP_TOWARDS = 0.05
+_STEP_AWAY = 0.02
 
 
 class Neighbours:
@@ -26,7 +27,6 @@ class Neighbours:
             classes.append(list(spec.none[:: 1 + len(spec.none) // _MAX_NONE]))
         self._vectors = memo.vectors([text for texts in classes for text in texts])
         self._starts = np.cumsum([0, *map(len, classes[:-1])])
-        self._intents = len(spec.intents)
         keys = [
             {sentence_key(text) for text in (*map(show, intent.sentences()), *_titles(intent))}
             for intent in spec.intents
@@ -37,21 +37,32 @@ class Neighbours:
     def allow(self, intent: int, source: str, made: Sequence[tuple[Variant, str]]) -> list[bool]:
         vectors = self._memo.vectors([source, *(text for _, text in made)])
         before, *after = np.maximum.reduceat(vectors @ self._vectors.T, self._starts, axis=1)
-        return [
-            not self._strays(intent, variant, before, cosines)
+        strayed = [
+            self._strays(intent, variant, before, cosines)
             for (variant, _), cosines in zip(made, after, strict=True)
+        ]
+        # If "turn off" is a request of its own, so is "switch off".
+        taken = any(
+            strays and not variant.similar for (variant, _), strays in zip(made, strayed, strict=True)
+        )
+        return [
+            not (strays if variant.similar else taken)
+            for (variant, _), strays in zip(made, strayed, strict=True)
         ]
 
     def _strays(self, intent: int, variant: Variant, before: Vectors, after: Vectors) -> bool:
-        drawn = (after >= _NEAR) & (after >= before + _STEP) | (after >= after[intent])
-        drawn[intent] = False
+        others = np.arange(len(after)) != intent
         if variant.similar:
-            return bool(drawn.any())
-        # Opposites lie close together for an encoder, so the word itself is looked for too. In the
-        # sentence's own intent it means that both directions belong there.
-        related = np.flatnonzero(after[: self._intents] >= _SAME_TOPIC)
+            drawn = (after >= _NEAR) & (after >= before + _STEP_TOWARDS) | (after >= after[intent])
+            return bool(drawn[others].any())
+        # Opposites lie close together for an encoder, and a wrong one would make the bot refuse a request.
+        # So it must move away from every other intent on the topic, and none of them may use its word. In
+        # the sentence's own intent, the word means that both directions belong there.
         words = set(variant.phrases[0].split())
-        return bool(drawn[: self._intents].any()) or any(words <= self._words[other] for other in related)
+        return any(
+            words <= self._words[index] or (others[index] and after[index] > before[index] - _STEP_AWAY)
+            for index in np.flatnonzero(after[: len(self._words)] >= _SAME_TOPIC)
+        )
 
 
 def _titles(intent: IntentSpec) -> Iterable[str]:

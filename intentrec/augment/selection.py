@@ -18,8 +18,9 @@ from intentrec.errors import IntentRecError
 from intentrec.text import sentence_key
 from intentrec.training.examples import Example, render
 
-DEFAULT_FACTOR = 3
+DEFAULT_FACTOR = 4
 _MAX_FACTOR = 100
+_MAX_GENERATED = 30_000  # of each kind
 _SPARE = 2  # variants beyond the factor, to stand in for those that stray
 _SOURCES_PER_TEMPLATE = 10
 _SOURCES_PER_INTENT = 100
@@ -47,9 +48,10 @@ def generate(spec: Spec, encoder: CachedEncoder) -> list[Generated]:
             f"augment works for English only, and the model's language is {spec.language!r}. "
             "Pass augment=False."
         )
-    factor = DEFAULT_FACTOR if spec.augment is True else min(spec.augment, _MAX_FACTOR)
     limit = min(_SOURCES_PER_INTENT, math.ceil(_SOURCES_PER_BOT / len(spec.intents)))
     sources = [_sources(intent, limit, spec.language) for intent in spec.intents]
+    wanted = DEFAULT_FACTOR if spec.augment is True else spec.augment
+    factor = min(wanted, _MAX_FACTOR, math.ceil(_MAX_GENERATED / max(1, sum(map(len, sources)))))
     memo = Memo(encoder)
     try:
         neighbours = Neighbours(spec, [[source.example.text for source in own] for own in sources], memo)

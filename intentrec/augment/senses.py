@@ -10,8 +10,8 @@ from intentrec.augment.grammar import Span, Word
 from intentrec.augment.memo import Memo, Vectors
 from intentrec.augment.wordnet import Sense
 
-# How much a gloss's cosine to the sentence counts against the log of the sense's frequency.
-GLOSS_WEIGHT = 15.0
+# How much a gloss's cosine to the sentence counts against the log of the root of the sense's frequency.
+GLOSS_WEIGHT = 20.0
 _MAX_WORDS = 12
 
 
@@ -35,6 +35,8 @@ def readings(text: str, slots: Sequence[Span], memo: Memo) -> list[Reading]:
 def scores(text: str, reading: Reading, memo: Memo, gloss_weight: float = GLOSS_WEIGHT) -> Vectors:
     """The log odds of each sense: its frequency, its fit to the neighbours, and its gloss's to the text."""
     sentence, *glosses = memo.vectors([text, *(sense.gloss for sense in reading.senses)])
-    prior = np.array([sense.weight * reading.word.fit(sense.tag) for sense in reading.senses], np.float32)
+    prior = np.array(
+        [sense.weight**0.5 * reading.word.fit(sense.tag) for sense in reading.senses], np.float32
+    )
     odds: Vectors = np.log(prior) + gloss_weight * (glosses @ sentence)
     return odds

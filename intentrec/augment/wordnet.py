@@ -4,23 +4,24 @@ import functools
 import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
+from zipfile import BadZipFile
 
 from intentrec.errors import IntentRecError
 
 _CLASSES = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _BASE_TAGS = {"n": "NN", "v": "VB", "a": "JJ", "r": "RB"}
-_RARE_SENSES = 3  # of a word class; those that WordNet's tagged corpus never saw
-_SHARE = 0.05  # of a replacement's uses must have the sense: "usher" hardly ever means "show"
+_RARE_SENSES = 8  # past this rank, a sense counts only if WordNet's tagged corpus has it
+_SHARE = 0.05  # of a replacement's uses must have the sense: "see" hardly ever means "escort"
 _COMMON = 5  # uses in the tagged corpus that let a narrower verb stand in
 
 
 class Sense(NamedTuple):
     name: str  # WordNet's, as in "reserve.v.04"
     tag: str  # the word's Penn Treebank tag when it has this sense
-    lemma: str
-    weight: float  # how often the lemma has this sense
+    weight: float  # how often the word has this sense
     gloss: str
     synonyms: list[str]
+    narrower: list[str]
     antonyms: list[str]
 
 
@@ -33,12 +34,13 @@ def look_up(phrase: str) -> list[Sense]:
         for rank, entry in enumerate(entries):
             if rank < _RARE_SENSES or _count(entry):
                 synset = entry.synset()
-                synonyms, antonyms = (
-                    [form for form in _inflected(related, pos, tag) if form != phrase]
-                    for related in (_synonyms(entry), _antonyms(entry))
+                related = (
+                    # "Listing" for "list" and "alarm clock" for "alarm" would teach nothing.
+                    [form for form in _inflected(others, pos, tag) if not form.startswith(phrase)]
+                    for others in (synset.lemmas(), _narrower(synset), _antonyms(entry))
                 )
                 weight = _count(entry) + 1 / (rank + 1)
-                senses.append(Sense(synset.name(), tag, lemma, weight, _gloss(synset), synonyms, antonyms))
+                senses.append(Sense(synset.name(), tag, weight, _gloss(synset), *related))
     return senses
 
 
@@ -67,7 +69,7 @@ def reader() -> Any:
             except LookupError:
                 root = nltk.data.find("corpora/wordnet.zip/wordnet/")
             return EnglishReader(root, None)
-    except (LookupError, OSError) as error:
+    except (LookupError, OSError, BadZipFile) as error:
         raise IntentRecError(
             "augment needs WordNet, and NLTK finds no complete copy. "
             "Install it with: python -m nltk.downloader wordnet"
@@ -104,27 +106,24 @@ def _inflected(entries: Iterable[Any], pos: str, tag: str) -> list[str]:
     phrases = []
     for entry in filter(_usual, entries):
         before, head, after = _split(entry.name().replace("_", " "), pos)
+        if before:  # WordNet's long names for things, such as "electronic mail", are not what people type
+            continue
         # Only listed forms: the library's guesser for other words loads a pickle.
         forms = getAllInflections(head, _CLASSES[pos])
         if tag == _BASE_TAGS[pos]:
-            phrases.append(before + head + after)
+            phrases.append(head + after)
         elif form := forms.get(tag) or (tag == "VBN" and forms.get("VBD")):
-            phrases.append(before + form[0] + after)
+            phrases.append(form[0] + after)
     return list(dict.fromkeys(phrases))
-
-
-def _synonyms(entry: Any) -> list[Any]:
-    synset = entry.synset()
-    return [other for other in synset.lemmas() + _narrower(synset) if other.name() != entry.name()]
 
 
 def _antonyms(entry: Any) -> list[Any]:
     """WordNet opposes words, not senses, so "dislike" is the antonym of "like" and "hate" only its kin."""
     opposites = [other.synset() for own in entry.synset().lemmas() for other in own.antonyms()]
-    return [
-        *entry.antonyms(),
-        *(other for synset in opposites for other in synset.lemmas() + _narrower(synset)),
+    stronger = [
+        other for synset in opposites if synset.lexname() == "verb.emotion" for other in _narrower(synset)
     ]
+    return [*entry.antonyms(), *(other for synset in opposites for other in synset.lemmas()), *stronger]
 
 
 def _narrower(synset: Any) -> list[Any]:
@@ -141,7 +140,7 @@ def _usual(entry: Any) -> bool:
     ):
         return False
     uses = [_count(other) for other in reader().lemmas(entry.name(), entry.synset().pos().replace("s", "a"))]
-    return _count(entry) >= _SHARE * sum(uses) if any(uses) else len(uses) <= 2
+    return _count(entry) + 1 >= _SHARE * (sum(uses) + len(uses))
 
 
 def _count(entry: Any) -> int:
