@@ -31,7 +31,7 @@ def report_changes(source: str, model: "IntentRec", test_file: Path | None) -> l
     lines = list(_edits(before["outline"], outline)) if before else []
     if test_file:
         labels = _read_labels(test_file)
-        results = model.parse_batch(labels)
+        results = model.parse_batch(list(labels))
         lines += _changed_answers(results, labels, answers, test_file)
         answers = {result.text: [result.intent, _describe(result)] for result in results}
     snapshot = {"outline": outline, "answers": answers}

@@ -60,6 +60,12 @@ def shots(rows: Sequence[Row], size: int, seed: int) -> list[Row]:
     return [row for group in by_intent(rows).values() for row in draw.sample(group, min(size, len(group)))]
 
 
+def without(rows: Sequence[Row], taken: Sequence[Row]) -> list[Row]:
+    """The rows that repeat no sentence of `taken`."""
+    keys = {sentence_key(row.text) for row in taken}
+    return [row for row in rows if sentence_key(row.text) not in keys]
+
+
 def by_intent(rows: Iterable[Row]) -> dict[str | None, list[Row]]:
     """The different sentences of each intent."""
     groups = defaultdict(list)

@@ -18,12 +18,17 @@ def intentrec_system(**settings: Any) -> System:
     """`IntentRec(**settings)`, trained afresh on each call. Only the encoder's features are reused."""
 
     def train(rows: Sequence[Row]) -> Predictor:
-        project, model = formats.from_rows(rows), IntentRec(**settings)
-        model.add(*project.intents)
-        model._none.update(project.none)
+        model = declare(rows, **settings)
         return partial(predict, model._train_apart(model._freeze(), model.threshold))
 
     return train
+
+
+def declare(rows: Sequence[Row], **settings: Any) -> IntentRec:
+    project, model = formats.from_rows(rows), IntentRec(**settings)
+    model.add(*project.intents)
+    model._none.update(project.none)
+    return model
 
 
 def predict(model: Parser, texts: Sequence[str]) -> list[Prediction]:

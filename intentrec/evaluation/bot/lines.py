@@ -1,0 +1,109 @@
+"""The line of the very sentence. A declaration knows only the line of its call, which may list many."""
+
+import ast
+import os
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+
+from intentrec.declare.intent import Intent
+from intentrec.declare.spec import Group
+from intentrec.declare.tracking import Origin
+
+
+class Lines:
+    """Reads each Python file once. Where a sentence is not written out in it, the call's line stands."""
+
+    def __init__(self) -> None:
+        self._scripts: dict[str, _Script] = {}
+
+    def of_group(self, intent: Intent, group: Group) -> Origin:
+        parts = [part if isinstance(part, str) else part.text for part in group[0]]
+        template = intent._templates.get(group)
+        spellings = [template] if template else ["".join(parts), max(parts, key=len)]
+        return self.of_text(intent._groups[group], spellings, intent.name)
+
+    def of_text(self, origin: Origin, spellings: list[str], owner: str) -> Origin:
+        script = self._script(origin.file)
+        found = (script.find(text, origin.line or 0, owner) for text in spellings)
+        return shown(Origin(origin.file, next(filter(None, found), origin.line)))
+
+    def of_slot(self, intent: Intent, slot: str) -> Origin:
+        """The `add_slot` call that best names the slot and the intent, else the intent itself."""
+        file, line = intent._origin
+        calls = [call for call in self._script(file).slot_calls if slot in call[1]]
+        best = min(
+            calls, key=lambda c: (intent.name not in c[1], c[0] < (line or 0), c[0]), default=(line, "")
+        )
+        return shown(Origin(file, best[0]))
+
+    def _script(self, file: str) -> "_Script":
+        if file not in self._scripts:
+            tree = ast.Module([], [])
+            if file.lower().endswith(".py"):
+                with suppress(OSError, SyntaxError, ValueError):
+                    tree = ast.parse(Path(file).read_bytes())
+            self._scripts[file] = _Script(tree)
+        return self._scripts[file]
+
+
+def shown(origin: Origin) -> Origin:
+    """Relative to the working folder, where the file is inside it."""
+    return origin._replace(file=origin.file.removeprefix(f"{Path.cwd()}{os.sep}"))
+
+
+class _Script:
+    def __init__(self, tree: ast.Module) -> None:
+        self._texts: defaultdict[str, list[int]] = defaultdict(list)
+        self._calls: defaultdict[int, list[ast.Call]] = defaultdict(list)
+        self._variables: defaultdict[str, list[ast.expr]] = defaultdict(list)
+        self._reach: dict[int, list[range]] = {}
+        for node in ast.walk(tree):
+            in_parts = isinstance(node, ast.Tuple) or (isinstance(node, ast.Call) and len(node.args) > 1)
+            if isinstance(node, ast.expr) and (in_parts or isinstance(node, ast.Constant)):
+                self._texts[_key(_written(node))].append(node.lineno)
+            if isinstance(node, ast.Call):
+                # Python gives a method call the line of the method's name.
+                for line in {node.lineno, node.func.end_lineno or 0}:
+                    self._calls[line].append(node)
+            elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+                for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                    self._variables[ast.unparse(target)].append(node.value)
+        self._texts.pop("", None)
+        self.slot_calls = [
+            (line, " ".join(map(ast.unparse, self._with_variables(call))))
+            for line, calls in self._calls.items()
+            for call in calls
+            if getattr(call.func, "attr", "") == "add_slot"
+        ]
+
+    def find(self, text: str, call_line: int, owner: str) -> int | None:
+        """Of several places: in the call, then in a variable that it names, then soon after `owner`."""
+        if call_line not in self._reach:
+            nodes = [node for call in self._calls[call_line] for node in self._with_variables(call)]
+            self._reach[call_line] = [range(node.lineno, (node.end_lineno or 0) + 1) for node in nodes]
+        reach, named = self._reach[call_line], self._texts.get(_key(owner), [])
+
+        def distance(line: int) -> tuple[bool, bool, float, int]:
+            after = min((line - at for at in named if at <= line), default=float("inf"))
+            return not (reach and line in reach[0]), not any(line in span for span in reach), after, line
+
+        return min(self._texts.get(_key(text), []), key=distance, default=None)
+
+    def _with_variables(self, call: ast.Call) -> list[ast.expr]:
+        names = dict.fromkeys(node.id for node in ast.walk(call) if isinstance(node, ast.Name))
+        return [call, *(value for name in names for value in self._variables.get(name, []))]
+
+
+def _written(node: ast.AST) -> str:
+    """The literal text of a string, of a tuple of parts, or of an entity that is called with its text."""
+    if isinstance(node, ast.Constant):
+        return node.value if isinstance(node.value, str) else ""
+    if isinstance(node, ast.Call):
+        is_slot = getattr(node.func, "attr", "") in ("slot", "builtin")
+        return "" if is_slot else "".join(map(_written, node.args))
+    return "".join(map(_written, node.elts)) if isinstance(node, ast.Tuple) else ""
+
+
+def _key(text: str) -> str:
+    return "".join(text.split())

@@ -1,0 +1,50 @@
+"""Learning curves. They need the `plot` extra."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from intentrec.errors import IntentRecError
+
+_AXES = {"examples": "Training sentences an intent", "augment": "Scaling factor"}
+_SCORES = {"accuracy": "Accuracy, %", "slot_f1": "Slot F1, %", "frame_accuracy": "Frame accuracy, %"}
+
+
+def check(path: Path) -> None:
+    """Called before the experiment, so that a long run is not lost to a plot that cannot be drawn."""
+    if not find_spec("matplotlib"):
+        raise IntentRecError("Plots need matplotlib. Install it: pip install 'intentrec[plot]'")
+    if path.suffix.lower() not in (".png", ".svg", ".pdf") or not path.parent.is_dir():
+        raise IntentRecError(
+            f"No plot can be written to {path}. Name a .png, .svg or .pdf file in a folder that exists."
+        )
+
+
+def draw(results: Sequence[dict[str, Any]], x: str, path: Path) -> None:
+    """One panel a score and one line a series, with a band of one standard deviation."""
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
+    series = defaultdict(list)
+    for result in sorted(results, key=lambda result: result[x]):
+        names = (result.get(key) for key in ("corpus", "domain", "system" if x == "examples" else "examples"))
+        series[", ".join(str(name) for name in names if name)].append(result)
+    scores = [key for key in _SCORES if all(key in result for result in results)]
+    figure = Figure(figsize=(1.5 + 5 * len(scores), 4.5), layout="constrained")
+    for key, panel in zip(scores, figure.subplots(1, len(scores), squeeze=False)[0], strict=True):
+        for points in series.values():
+            xs, ys = [point[x] for point in points], [point[key] for point in points]
+            bands = [(point[key], point["spread"].get(key, 0)) for point in points]
+            panel.plot(xs, ys, marker="o")
+            panel.fill_between(xs, [y - d for y, d in bands], [y + d for y, d in bands], alpha=0.15)
+        panel.set(xlabel=_AXES[x], ylabel=_SCORES[key])
+        panel.xaxis.set_major_locator(MaxNLocator(integer=True))
+        panel.grid(alpha=0.3)
+    for text in figure.axes[0].legend(figure.axes[0].lines, series).get_texts():
+        text.set_parse_math(False)
+    try:
+        figure.savefig(path, dpi=150)
+    except OSError as error:
+        raise IntentRecError(f"The plot cannot be written to {path}: {error.strerror}.") from error
