@@ -34,6 +34,8 @@ def command(
     if output and os.path.realpath(output) == os.path.realpath(file):
         raise IntentRecError(f"{output} is the file to import. Choose another name, such as bot.py.")
     project = formats.read(file, language, none)
+    if not project.intents:
+        raise IntentRecError(f"{file} holds only None examples. Import a file that has intents.")
     source = writer.source(project, check_language(language or project.language or "en")).encode()
     for note in project.notes:
         warnings.warn(note, IntentRecWarning, stacklevel=1)

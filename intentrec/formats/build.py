@@ -11,7 +11,7 @@ from intentrec.declare.spec import Gap, Sentence, show
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
 from intentrec.formats import entities, labels
-from intentrec.formats.draft import Draft, Example, Label
+from intentrec.formats.draft import Draft, Example, Label, look
 from intentrec.formats.project import Project
 
 
@@ -25,6 +25,10 @@ def project(draft: Draft, none: set[str]) -> Project:
     templates = _by_intent(draft.templates, draft, none)
     if unknown := none - draft.topics.keys():
         raise IntentRecError(f"There is no intent {min(unknown)!r} to make None examples of. Check the name.")
+    looks: dict[str, str] = {}
+    for name, topic in draft.topics.items():
+        if (first := looks.setdefault(look(name), name)) != name:
+            draft.note("Intents whose names look alike are kept apart", topic.origin, (first, name))
     made = {}
     for name, kind in draft.kinds.items():
         with _at(kind.origin):

@@ -6,16 +6,15 @@ from intentrec.formats.luis import intent_name
 from intentrec.formats.tree import Node
 
 _PREBUILT = {
-    "DateTime": "datetime",
-    "Email": "email",
-    "Phone Number": "phone",
-    "PhoneNumber": "phone",
-    "Quantity.Currency": "money",
-    "Quantity.Number": "number",
-    "Quantity.Ordinal": "ordinal",
-    "Quantity.Percentage": "percentage",
-    "Quantity.Temperature": "temperature",
-    "URL": "url",
+    "datetime": "datetime",
+    "email": "email",
+    "phonenumber": "phone",
+    "quantity.currency": "money",
+    "quantity.number": "number",
+    "quantity.ordinal": "ordinal",
+    "quantity.percentage": "percentage",
+    "quantity.temperature": "temperature",
+    "url": "url",
 }
 
 
@@ -58,8 +57,9 @@ def read(root: Node, draft: Draft) -> None:
         )
         for prebuilt in item["prebuilts"]:
             category = prebuilt["category"].name
-            if category in _PREBUILT and not kind.builtin:
-                kind.builtin = _PREBUILT[category]
+            builtin = _PREBUILT.get(category.lower().replace(" ", ""))
+            if builtin and not kind.builtin:
+                kind.builtin = builtin
             else:
                 draft.note("Prebuilt components that cannot be carried over", prebuilt.origin, category)
         required = item["requiredComponents"].texts

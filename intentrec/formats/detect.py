@@ -20,7 +20,7 @@ _SPLIT = re.compile(r"(?<![a-z])(test|valid|validation|val|dev|eval)(?![a-z])")
 
 def load(path: Path, language: str | None) -> Draft:
     draft = Draft(language)
-    if path.name in ("seq.in", "seq.out", "label") and path.is_file():
+    if path.name in ("seq.in", "seq.out", "label", "agent.json") and path.is_file():
         path = path.parent
     reading = _Reading(draft, path)
     if not (reading.folder(files.in_folder(path)) if path.is_dir() else reading.file(files.on_disk(path))):
@@ -80,6 +80,8 @@ class _Reading:
             return True
         text = file.text()
         if not text.strip():
+            if file.name == str(self._path):
+                raise IntentRecError(f"{file.name} is empty. Add examples to it.")
             return False
         if file.suffix in _YAML:
             return self._yaml(text, file.name)
@@ -92,6 +94,8 @@ class _Reading:
             file.suffix not in _IN_FOLDERS and re.match(r"\s*[{\[]", text)
         ):
             return self._json(text, file)
+        if file.suffix not in (".csv", ".tsv", ".tab", ".txt", ""):
+            return False
         from intentrec.formats import delimited
 
         delimited.read(text, file.name, self._draft)
@@ -117,6 +121,10 @@ class _Reading:
                 continue
             inside = [path.relative_to(root).parts[0] for root in path.parents if root in rasa_roots]
             if rasa_roots and not (inside and PurePosixPath(inside[0]).stem in ("data", "domain", "config")):
+                if "nlu" in path.stem:
+                    self._draft.note(
+                        "NLU files outside data/ are left out", Origin(str(self._path)), str(path)
+                    )
                 continue
             stems = str(path.with_suffix("")).lower()
             is_split = has_train and not rasa_roots and "train" not in stems and _SPLIT.search(stems)

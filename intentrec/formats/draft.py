@@ -1,5 +1,6 @@
 """What a reader fills in: a project as its own tool sees it, before it is fitted to declarations."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -53,8 +54,9 @@ class Kind:
     labels_are_values: bool = False
 
     def add(self, value: str, synonyms: Iterable[str] = ()) -> None:
-        if value := value.strip():
-            self.values.setdefault(value, []).extend(text.strip() for text in synonyms if text.strip())
+        value, *others = (" ".join(text.split()) for text in (value, *synonyms))
+        if value:
+            self.values.setdefault(value, []).extend(filter(None, others))
 
 
 @dataclass
@@ -127,6 +129,11 @@ def assemble(intent: str | None, pieces: Iterable[str | Piece], origin: Origin) 
             labels.append(Label(len(text), len(text) + len(shown), piece.slot, piece.entity, not piece.text))
             text += shown
     return Example(text, intent, tuple(labels), origin)
+
+
+def look(name: str) -> str:
+    """Equal for names that differ only in case, spacing or the way that accents are stored."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def same_language(first: str, second: str) -> bool:

@@ -60,11 +60,15 @@ def _settle_builtin(name: str, kind: Kind, texts: list[str], draft: Draft) -> No
     except IntentRecError:
         draft.note(f"Built-ins that cannot read {language!r} are learnt from examples", kind.origin, name)
         return
-    agrees = not kind.learnt or all(builtin_spans(wanted, text, language) for text in texts)
-    if agrees and not (kind.values or kind.patterns):
-        kind.builtin = wanted
-    else:
+    unread = [text for text in texts if not builtin_spans(wanted, text, language)]
+    if kind.values or kind.patterns or (kind.learnt and unread):
         draft.note("Entities with values that their built-in cannot read lose it", kind.origin, name)
+        return
+    kind.builtin = wanted
+    for text in unread:
+        draft.note(
+            f"Labelled texts that the built-in {wanted!r} cannot read give no value", kind.origin, text
+        )
 
 
 def _settle_patterns(name: str, kind: Kind, texts: list[str], draft: Draft) -> None:

@@ -4,6 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 
 from intentrec.formats.draft import Piece
+from intentrec.text import MAX_TEXT_LENGTH
+
+MAX_MARKED_LENGTH = 10 * MAX_TEXT_LENGTH
 
 
 def split(
@@ -11,7 +14,8 @@ def split(
 ) -> Iterator[str | Piece]:
     """The plain stretches of `text`, with the piece that each match of `markup` stands for between them."""
     at = 0
-    for match in markup.finditer(text):
+    # Searching a huge line is slow, and it will be refused for its length anyway.
+    for match in markup.finditer(text) if len(text) <= MAX_MARKED_LENGTH else ():
         yield text[at : match.start()]
         yield piece(match)
         at = match.end()

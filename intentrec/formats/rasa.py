@@ -104,14 +104,6 @@ class _Data:
                     )
                 yield item if "text" in item else Node({"text": item}, item.origin)
             return
-        if (
-            "\n" not in examples.text.strip()
-            and re.match(r"- .* - ", examples.text)
-            and examples.text[-1] != "\n"
-        ):
-            raise IntentRecError(
-                f"{examples.origin}: these examples run together. Write 'examples: |' above them."
-            )
         for number, line in enumerate(examples.text.split("\n"), examples.origin.line or 1):
             origin = Origin(examples.origin.file, number)
             if line.strip().startswith("-"):

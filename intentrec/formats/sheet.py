@@ -9,7 +9,7 @@ from typing import NamedTuple
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
 from intentrec.formats import jsonl, tree
-from intentrec.formats.draft import Draft
+from intentrec.formats.draft import Draft, look
 from intentrec.formats.project import Row
 
 HEADER_WITHIN = 50
@@ -100,15 +100,17 @@ def _with_intents(rows: list[Row], draft: Draft) -> Iterable[Row]:
             f"{gaps[0].origin}: the intent is blank, which could mean the intent above it or a None example. "
             "Write the intent in every row, and None for a None example."
         )
-    spellings = {intent.casefold(): intent for intent, _ in reversed(counts.most_common())}
+    spellings = {look(intent): intent for intent, _ in reversed(counts.most_common())}
     for row in rows:
-        folded = (row.intent or "").casefold()
+        folded = look(row.intent or "")
         intent = None if folded in _NONE else spellings.get(folded)
         if not folded:
             draft.note("Rows with a blank intent are None examples", row.origin)
         elif intent and intent != row.intent:
             draft.note(
-                "Intents that differ only in case take their commonest spelling", row.origin, row.intent
+                "Intents that differ only in case or spacing take their commonest spelling",
+                row.origin,
+                row.intent,
             )
         yield row._replace(intent=intent)
 

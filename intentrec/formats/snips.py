@@ -100,7 +100,10 @@ def _yaml_intent(root: Node, draft: Draft) -> None:
         for i in root["utterances"]
     ]
     entities = {
-        m["slot"].strip(): m["entity"] for text, _ in texts for m in _SLOT.finditer(text) if m["entity"]
+        m["slot"].strip(): m["entity"]
+        for text, _ in texts
+        for m in _SLOT.finditer(text, 0, markup.MAX_MARKED_LENGTH)
+        if m["entity"]
     }
     for item in root["slots"]:
         slot = _piece("", item["name"].name, item["entity"].name, item, draft)

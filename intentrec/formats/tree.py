@@ -63,7 +63,7 @@ class Node:
 
     @property
     def integer(self) -> int:
-        if not re.fullmatch(r"-?[0-9]{1,18}(\.0+)?", self.text.strip()):
+        if not re.fullmatch(r"-?[0-9]{1,18}(\.0+)?", self.optional):
             raise self._wrong("a whole number")
         return int(self.text.partition(".")[0])
 

@@ -19,6 +19,7 @@ _ESCAPES = re.compile(r"(?<!\\)(\\u(?!00[0-9]|202[89]|fff[ef])[0-9a-fA-F]{4}|\\U
 def documents(text: str, name: str) -> list[Node]:
     if text.isascii():
         text = _ESCAPES.sub(_unescape, text)
+    text = re.sub(r"(?m)^([ -]*examples: +)>", r"\1|", text)  # A folded block would join them into one.
     try:
         return list(_compose(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)), name))
     except yaml.MarkedYAMLError as error:
@@ -26,6 +27,8 @@ def documents(text: str, name: str) -> list[Node]:
         cause = f"{error.context}, {error.problem}" if error.context else error.problem
     except yaml.reader.ReaderError as error:
         origin, cause = Origin(name, text.encode().count(b"\n", 0, error.position) + 1), error.reason
+    if re.search("[:-]\xa0|^ *\xa0", text, re.MULTILINE):
+        cause = f"{cause}; the file has non-breaking spaces"
     raise IntentRecError(
         f"{origin}: this is not valid YAML ({cause}). Check its quotes, and indent with spaces."
     )

@@ -1,0 +1,5 @@
+language: en_GB
+pipeline:
+- name: DIETClassifier
+- name: DucklingEntityExtractor
+  dimensions: [number, distance]

@@ -1,0 +1,5 @@
+rules:
+- rule: start the form
+  steps:
+  - intent: book_flight
+  - action: flight_form

@@ -1,0 +1,92 @@
+import io
+
+import openpyxl
+import pytest
+
+from intentrec import IntentRecError, formats
+
+CLEAN = 'text,intent\n"hi, you",greet\nhello,greet\nto the café,go\n42,go\npenguins swim,None\n'
+ROWS = [
+    ["hi, you", "greet"],
+    ["hello", "greet"],
+    ["to the café", "go"],
+    [42, "go"],
+    ["penguins swim", "None"],
+]
+
+
+def table(separator, rows):
+    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
+
+
+def workbook(*sheets, merged=()):
+    book = openpyxl.Workbook()
+    for number, rows in enumerate(sheets):
+        tab = book.create_sheet(f"Tab {number}")
+        for row in rows:
+            tab.append(row)
+        for cells in merged:
+            tab.merge_cells(cells)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+VARIANTS = {
+    "bom.csv": CLEAN.encode("utf-8-sig"),
+    "utf16.txt": table("\t", [["text", "intent"], *ROWS]).encode("utf-16"),
+    "mac.CSV": CLEAN.replace("\n", "\r"),
+    "semicolons.csv": "sep=;\n" + table(";", [["Text", " INTENT "], *ROWS]),
+    "title.csv": "Our bot\nversion 2, draft\n\n,\n" + CLEAN + ",\n\n",
+    "names.tsv": table("\t", [["id", "Intent name*", "Training phrases"], *([1, b, a] for a, b in ROWS)]),
+    "joined.csv": CLEAN + "\ufeff" + CLEAN,
+    "blank.csv": CLEAN.replace("None", ""),
+    "case.csv": CLEAN + "hello, Greet \n",
+    "headless.csv": CLEAN.partition("\n")[2],
+    "plain.xlsx": workbook([["text", "intent"], *ROWS]),
+    "offset.xlsx": workbook(
+        [["Read me"]], [["Bot"], [], [None, "Utterance", "Label"], *([None, *r] for r in ROWS)]
+    ),
+    "tabs.xlsx": workbook([["text", "intent"], *ROWS[:2]], [["text", "intent"], *ROWS[2:]]),
+    "merged.xlsx": workbook([["text", "intent"], *ROWS], merged=["B2:B3", "B4:B5"]),
+}
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_a_sheet_as_people_save_it_reads_like_a_clean_one(load, name):
+    clean = load("clean.csv", CLEAN)
+    assert (clean.texts("go"), clean.spec.none, clean.notes) == (
+        ["42", "to the café"],
+        ("penguins swim",),
+        "",
+    )
+    assert load(name, VARIANTS[name]).fingerprint == clean.fingerprint
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN.encode("cp1252"), "a.csv:4: .*not UTF-8"),
+        (CLEAN + "well, hello,greet\n", "a.csv:7: the header has 2 columns, but this row has 3"),
+        (CLEAN + '"hello,greet\nbye,go\n', "a.csv:7: a quoted cell"),
+        (CLEAN + '"hello,greet\nthe 12",go\n', "a.csv:7: a quote opens here"),
+        ("text,intent\nhi,greet\nhello,\nbye,leave\nciao,\n", "a.csv:3: the intent is blank"),
+        ("question,message,intent\na,b,c\n", "a.csv:1: the columns .*'question', 'message'"),
+        ("Frage,Absicht\nhi,greet\nhello,greet\nhey,greet\n", "no header row.*Frage"),
+        ("", "is empty"),
+    ],
+)
+def test_an_ambiguous_sheet_gets_its_cause_named(load, content, message):
+    with pytest.raises(IntentRecError, match=message):
+        load("a.csv", content)
+
+
+def test_quotes_in_a_tsv_file_may_be_plain_text(load):
+    assert load("a.tsv", 'text\tintent\n"hi" I said\tgreet\n').texts("greet") == ['"hi" I said']
+
+
+def test_rows_keep_their_line_their_other_columns_and_their_spans(write):
+    spans = '"[{""start"": 3, ""end"": 7, ""name"": ""to""}]"'
+    path = write("a.csv", f'text,intent,domain,entities\n"two\nlines",a,x,\nto Oslo,a,y,{spans}\n')
+    with pytest.warns(match="not trained on: 'domain'"):
+        _, row = formats.read_rows(path)
+    assert (row.origin.line, row.extra, row.spans) == (4, {"domain": "y"}, ((3, 7, "to"),))
