@@ -4,7 +4,8 @@ import asyncio
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -14,7 +15,8 @@ from intentrec.text import MAX_TEXT_LENGTH
 
 T = TypeVar("T")
 
-Job = tuple[Callable[[], Any], Future[Any]]
+Job = tuple[Callable[[], Any], asyncio.Future[Any]]
+Outcome = tuple[asyncio.Future[Any], Callable[[], None]]  # the call settles the future
 
 # A thread parses up to this many waiting texts before it hands back their answers. The event loop then
 # wakes once for them all, and disturbs the encoder less. Nothing waits for a group to fill.
@@ -51,20 +53,21 @@ class Workers:
             self.queued -= cost
 
     def _submit(self, work: Callable[[], T]) -> asyncio.Future[T]:
-        future: Future[T] = Future()
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         with self._lock:
             self._jobs.append((work, future))
             if self._busy < self._count:
                 self._busy += 1
                 self._pool.submit(self._drain)
-        return asyncio.wrap_future(future)
+        return future
 
     def _drain(self) -> None:
         while jobs := self._take():
-            for deliver in [
-                _run(work, future) for work, future in jobs if future.set_running_or_notify_cancel()
-            ]:
-                deliver()
+            outcomes = [(future, _run(work, future)) for work, future in jobs if not future.cancelled()]
+            for loop in {future.get_loop() for future, _ in outcomes}:
+                # A test client runs each request in a loop of its own, which may have closed.
+                with suppress(RuntimeError):
+                    loop.call_soon_threadsafe(_settle, loop, outcomes)
 
     def _take(self) -> list[Job]:
         """This thread's share of the waiting jobs. With none, it counts as idle again."""
@@ -74,9 +77,18 @@ class Workers:
             return [self._jobs.popleft() for _ in range(share)]
 
 
-def _run(work: Callable[[], Any], future: Future[Any]) -> Callable[[], None]:
+def _run(work: Callable[[], Any], future: asyncio.Future[Any]) -> Callable[[], None]:
     try:
         return partial(future.set_result, work())
     except BaseException as error:
-        # A panic in a native library is no Exception, and its request must get an answer too.
-        return partial(future.set_exception, error)
+        # A panic in a native library is no Exception, and a future refuses a StopIteration.
+        passable = isinstance(error, Exception) and not isinstance(error, StopIteration)
+        return partial(
+            future.set_exception, error if passable else RuntimeError().with_traceback(error.__traceback__)
+        )
+
+
+def _settle(loop: asyncio.AbstractEventLoop, outcomes: list[Outcome]) -> None:
+    for future, settle in outcomes:
+        if future.get_loop() is loop and not future.cancelled():
+            settle()

@@ -87,11 +87,12 @@ def test_overload_is_refused_while_the_workers_are_busy(serve, travel):
     assert client.post("/parse", json=HELLO).status_code == 200
 
 
-def test_a_fault_is_logged_without_the_text(serve, travel, caplog):
+@pytest.mark.parametrize("fault", [KeyError, StopIteration, BaseException])
+def test_a_fault_is_logged_without_the_text(serve, travel, caplog, fault):
     class Faulty(Model):
         def parse(self, text, **options):
-            raise KeyError(text)
+            raise fault(text)
 
     response = serve(create_app(Faulty(travel._engine(), 0.5))).post("/parse", json={"text": "my secret"})
     assert response.status_code == 500
-    assert "KeyError" in caplog.text and "my secret" not in caplog.text + response.text
+    assert "raise fault(text)" in caplog.text and "my secret" not in caplog.text + response.text
