@@ -85,8 +85,9 @@ def of(texts: tuple[str, ...]) -> Pool:
     return Pool(texts)
 
 
+@lru_cache
 def family(name: str) -> Pool:
-    return of(tuple(stand_ins.values(name)))
+    return of(stand_ins.values(name))
 
 
 def for_slot(slot: SlotSpec, intent: IntentSpec, language: str) -> Pool:

@@ -12,92 +12,142 @@ class Family(NamedTuple):
 
 FAMILIES = {
     "place": Family(
-        "city town location place country state region destination origin where address station airport area",
-        "Madrid|Chicago|Nairobi|San Diego|Kyoto|Buenos Aires|Canada|Ohio|Cape Town|Vienna|South Korea|Leeds|"
-        "Salt Lake City|Mumbai|Tromsø|New Orleans|Portugal|Winnipeg|Ho Chi Minh City|Gdansk|El Paso|Perth|"
-        "Santa Cruz de Tenerife|Ouagadougou|North Dakota|Zurich|St. Petersburg|Lima|Abu Dhabi|Fort Wayne|"
-        "Thessaloniki|Kenya|Port Elizabeth|Aix-en-Provence|Dublin|Kalamazoo|Sri Lanka|Hamburg|Palm Springs|"
-        "Chiang Mai|Bergamo|Vermont|Stoke on Trent|Cusco|Cedar Falls|Tbilisi|Las Palmas|Manila",
+        "city town location place country state region destination origin station airport area",
+        """
+        Madrid | Chicago | Nairobi | San Diego | Kyoto | Buenos Aires | Canada | Ohio | Cape Town |
+        Vienna | South Korea | Leeds | Salt Lake City | Mumbai | Tromsø | New Orleans | Portugal |
+        Winnipeg | Ho Chi Minh City | Gdansk | El Paso | Perth | Santa Cruz de Tenerife | Ouagadougou |
+        North Dakota | Zurich | St. Petersburg | Lima | Abu Dhabi | Fort Wayne | Thessaloniki | Kenya |
+        Port Elizabeth | Aix-en-Provence | Dublin | Kalamazoo | Sri Lanka | Hamburg | Palm Springs |
+        Chiang Mai | Bergamo | Vermont | Stoke on Trent | Cusco | Cedar Falls | Tbilisi | Las Palmas |
+        Manila
+        """,
     ),
     "person": Family(
-        "name person contact recipient payee artist author singer actor friend user customer who doctor caller",
-        "Maria|James Carter|Priya|Tom|Wei Zhang|Olga Petrova|Ahmed|Sarah O'Neill|Lucas|Kwame Mensah|Emily|"
-        "Jean-Luc Moreau|Hiroshi Tanaka|Dave|Anna Maria Rossi|Fatima Khan|Miguel|Robert J. Hale|Ingrid|Chloe|"
-        "Peter van Dijk|Noah Williams|Siobhan|Raj Patel|Grace Kim|Oluwaseun|Ben|Carmen Diaz|Dr. Novak|Yusuf|"
-        "Lindqvist|Katie Brown|Dmitri|Alice|Marcus Lee|Nguyen|Tariq Aziz|Helen|Billy Ray Dalton|Zoe",
+        "name person contact recipient payee artist author singer actor friend user customer doctor caller",
+        """
+        Maria | James Carter | Priya | Tom | Wei Zhang | Olga Petrova | Ahmed | Sarah O'Neill | Lucas |
+        Kwame Mensah | Emily | Jean-Luc Moreau | Hiroshi Tanaka | Dave | Anna Maria Rossi | Fatima Khan |
+        Miguel | Robert J. Hale | Ingrid | Chloe | Peter van Dijk | Noah Williams | Siobhan | Raj Patel |
+        Grace Kim | Oluwaseun | Ben | Carmen Diaz | Dr. Novak | Yusuf | Lindqvist | Katie Brown | Dmitri |
+        Alice | Marcus Lee | Nguyen | Tariq Aziz | Helen | Billy Ray Dalton | Zoe
+        """,
         free=True,
     ),
     "title": Family(
-        "title song track album movie film book show playlist podcast game query search topic subject label",
-        "Silver Rain|The Last Harbour|Midnight in the Garden|Echoes|A Song for the Road|Wild Hearts|Sunday Mix|"
-        "Don't Look Down|Paper Planets|The King of Nowhere|Summer 99|Letters from Home|Afterglow|Run With Me|"
-        "Tales of the Deep Sea|Neon Nights 2|Quiet Mornings|All We Ever Had|Café del Sol|The Long Way Back|"
-        "Firefly|Dancing on Glass|Project X-7|Love and Other Storms|Grandma's Favourites|Iron Valley|"
-        "You Are My Weather|Lo-Fi Study Beats|The Clockmaker|Road Trip Classics|Into the Blue|Gravity",
+        "title song track album movie film book show playlist podcast game query topic subject label",
+        """
+        Silver Rain | The Last Harbour | Midnight in the Garden | Echoes | A Song for the Road |
+        Wild Hearts | Sunday Mix | Don't Look Down | Paper Planets | The King of Nowhere | Summer 99 |
+        Letters from Home | Afterglow | Run With Me | Tales of the Deep Sea | Neon Nights 2 |
+        Quiet Mornings | All We Ever Had | Café del Sol | The Long Way Back | Firefly | Dancing on Glass |
+        Project X-7 | Love and Other Storms | Grandma's Favourites | Iron Valley | You Are My Weather |
+        Lo-Fi Study Beats | The Clockmaker | Road Trip Classics | Into the Blue | Gravity
+        """,
         free=True,
     ),
     "text": Family(
-        "task message text note reminder todo content body description reason comment what action event issue",
-        "call the dentist|buy milk|pick up the kids|water the plants|I am running late|pay the rent|stretch|"
-        "take out the bins|send the report to Dana|dinner is ready|renew my passport|feed the cat|team meeting|"
-        "see you at the station|check the oven|book a haircut|the printer is broken|take my pills|go running|"
-        "return the library books|happy birthday|email the landlord about the leak|clean the garage|yoga",
+        "task message note reminder todo content body description reason comment action event issue",
+        """
+        call the dentist | buy milk | pick up the kids | water the plants | I am running late |
+        pay the rent | stretch | take out the bins | send the report to Dana | dinner is ready |
+        renew my passport | feed the cat | team meeting | see you at the station | check the oven |
+        book a haircut | the printer is broken | take my pills | go running | return the library books |
+        happy birthday | email the landlord about the leak | clean the garage | yoga
+        """,
         free=True,
     ),
     "food": Family(
         "food topping ingredient dish meal drink fruit vegetable flavor flavour grocery snack recipe cuisine",
-        "bacon|spinach|goat cheese|pineapple|red peppers|anchovies|chicken|garlic|sweet corn|tuna|jalapeños|"
-        "sun-dried tomatoes|rice|eggs|smoked salmon|basil|apples|sausage|black beans|mozzarella|broccoli|"
-        "orange juice|pasta|shrimp|artichokes|peanut butter|coffee|tofu|salami|avocado|chicken curry|bread",
+        """
+        bacon | spinach | goat cheese | pineapple | red peppers | anchovies | chicken | garlic |
+        sweet corn | tuna | jalapeños | sun-dried tomatoes | rice | eggs | smoked salmon | basil | apples |
+        sausage | black beans | mozzarella | broccoli | orange juice | pasta | shrimp | artichokes |
+        peanut butter | coffee | tofu | salami | avocado | chicken curry | bread
+        """,
     ),
     "thing": Family(
         "item product thing object device appliance article goods",
-        "batteries|laptop|paper towels|headphones|umbrella|running shoes|lamp|washing machine|toothpaste|"
-        "phone charger|backpack|printer|desk chair|kettle|light bulbs|jacket|garden hose|camera|shampoo|"
-        "ceiling fan|notebook|television|dog food|blender|USB cable|socks|air conditioner|bicycle",
+        """
+        batteries | laptop | paper towels | headphones | umbrella | running shoes | lamp |
+        washing machine | toothpaste | phone charger | backpack | printer | desk chair | kettle |
+        light bulbs | jacket | garden hose | camera | shampoo | ceiling fan | notebook | television |
+        dog food | blender | USB cable | socks | air conditioner | bicycle
+        """,
     ),
     "business": Family(
-        "company brand store shop restaurant airline hotel bank merchant vendor service app team organization",
-        "Northwind|The Golden Spoon|Acme Corp|Luigi's|Blue Sky Air|Harbor Grill|Zentrix|Red Lantern|Contoso|"
-        "Miller & Sons|Casa Verde|First Union|The Old Mill Tavern|Brightline|Sakura House|Metro Market",
+        "company brand store shop restaurant airline hotel bank merchant vendor service app team",
+        """
+        Northwind | The Golden Spoon | Acme Corp | Luigi's | Blue Sky Air | Harbor Grill | Zentrix |
+        Red Lantern | Contoso | Miller & Sons | Casa Verde | First Union | The Old Mill Tavern |
+        Brightline | Sakura House | Metro Market
+        """,
+    ),
+    "address": Family(
+        "address street",
+        """
+        12 Mill Lane | 450 Oak Street | 7 Rue Lepic | 2280 West 5th Avenue | 31 Station Road, Leeds |
+        Elm Drive 9 | 88 Harbor Blvd, Apt 4 | Flat 2, 16 Church Street | Main Street | 1 Park Place, Denver
+        """,
     ),
     "room": Family(
         "room zone",
-        "kitchen|living room|garage|bedroom|hallway|office|basement|dining room|garden|attic|guest room|porch",
+        """
+        kitchen | living room | garage | bedroom | hallway | office | basement | dining room | garden |
+        attic | guest room | porch
+        """,
     ),
     "colour": Family(
         "color colour",
-        "red|dark blue|green|yellow|purple|black|light grey|pink|teal|white|beige|navy|warm white|crimson",
+        """
+        red | dark blue | green | yellow | purple | black | light grey | pink | teal | white | beige |
+        navy | warm white | crimson
+        """,
     ),
     "language": Family(
         "language nationality",
-        "Spanish|French|Japanese|German|Swahili|Italian|Korean|Arabic|Dutch|Hindi|Brazilian Portuguese|Thai",
+        """
+        Spanish | French | Japanese | German | Swahili | Italian | Korean | Arabic | Dutch | Hindi |
+        Brazilian Portuguese | Thai
+        """,
     ),
     "genre": Family(
         "genre style",
-        "jazz|hip hop|classical|rock|comedy|science fiction|folk|techno|horror|heavy metal|reggae|romance",
+        """
+        jazz | hip hop | classical | rock | comedy | science fiction | folk | techno | horror |
+        heavy metal | reggae | romance
+        """,
     ),
     "number": Family(
         "number count amount quantity people guests size age id code",
-        "2|four|17|six|250|3|twelve|48|nine|1200|seven|5|twenty|86|eight|10",
+        """
+        2 | four | 17 | six | 250 | 3 | twelve | 48 | nine | 1200 | seven | 5 | twenty | 86 | eight | 10
+        """,
     ),
     "time": Family(
         "time date day when",
-        "tomorrow|next Tuesday|6 pm|June 4th|tonight|this weekend|10:30|Friday|next month|the 9th of May|noon|"
-        "Saturday morning|seven am|two weeks from now|August 21, 2031|today",
+        """
+        tomorrow | next Tuesday | 6 pm | June 4th | tonight | this weekend | 10:30 | Friday | next month |
+        the 9th of May | noon | Saturday morning | seven am | two weeks from now | August 21, 2031 |
+        today
+        """,
     ),
 }
 
 
-def values(family: str) -> list[str]:
-    return FAMILIES[family].values.split("|")
+def split(text: str) -> tuple[str, ...]:
+    return tuple(item.strip() for item in text.split("|"))
+
+
+def values(family: str) -> tuple[str, ...]:
+    return split(FAMILIES[family].values)
 
 
 def named(*names: str) -> str | None:
     """The family that the first telling name points to. In `song_name`, `name` says less than `song`."""
     for name in names:
         words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
-        for word in sorted(reversed(words), key=lambda word: word == "name"):
+        for word in sorted(words, key=lambda word: word != "name")[::-1]:
             for family, known in FAMILIES.items():
                 if {word, word.removesuffix("s")} & set(known.names.split()):
                     return family

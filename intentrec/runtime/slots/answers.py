@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from intentrec.runtime.slots import decoder, english
 from intentrec.runtime.slots.decoder import Span
-from intentrec.runtime.slots.reading import CERTAIN, Reading
-from intentrec.runtime.slots.schema import Kind
+from intentrec.runtime.slots.reading import Reading
 from intentrec.runtime.slots.words import Words
 
-# The least score a word for a bare answer that is no listed value.
-PLAUSIBLE = -4.0
+# The least score of a bare answer that is no listed value, by whether its slot is free.
+PLAUSIBLE = {False: -2.5, True: -11.0}
 
 
 def core(words: Words, in_english: bool) -> tuple[int, int]:
@@ -27,50 +26,62 @@ def core(words: Words, in_english: bool) -> tuple[int, int]:
     return first, stop
 
 
-def read(
-    reading: Reading, asked: Sequence[int], kinds: list[Kind], in_english: bool, guess: bool
-) -> list[Span]:
+def read(reading: Reading, asked: Sequence[int], in_english: bool, guess: bool) -> list[Span]:
     """`asked` holds slots by priority. With `guess`, a bare phrase may be an unlisted value."""
     first, stop = core(reading.words, in_english)
     whole = [span for span in reading.firm if span.first <= first and stop <= span.stop]
     for slot in asked:
         for span in whole:
-            if span.slot == slot and not _cued(reading, span, asked):
-                return [span._replace(score=CERTAIN)]
+            if span.slot == slot and not _misplaced(reading, span):
+                return [span]
     spans = _claim(reading, reading.decode(asked), asked)
-    if not guess or first == stop or any(map(reading.is_firm, spans)) or len(spans) > 1:
+    if first == stop or any(reading.is_firm(span) or _announced(reading, span) for span in spans):
         return spans
-    if spans and (spans[0].slot not in asked or _cued(reading, spans[0], asked) is not None):
+    phrase = reading.words.phrase(first, stop) if in_english else ""
+    if (
+        english.QUESTION.match(phrase)
+        and reading.words.typed[first + 1 : stop] == reading.words.folded[first + 1 : stop]
+    ):
+        return []
+    if not guess or len({span.slot for span in spans}) > 1 or english.NO_ANSWER.match(phrase):
         return spans
-    if reading.is_ordinary(first, stop) or (in_english and _no_answer(reading.words, first, stop)):
-        return spans
-    for slot in [spans[0].slot] if spans else asked:
-        if kinds[reading.roles[slot].kind].open:
-            score = decoder.score(reading.tagged, first, stop, slot)
-            if score > PLAUSIBLE * (1 if spans else min(stop - first, 2)):
+    return _bare(reading, asked, first, stop, spans) or spans
+
+
+def _bare(reading: Reading, asked: Sequence[int], first: int, stop: int, spans: list[Span]) -> list[Span]:
+    """All of the answer, as one value of the first slot that it could be a value of."""
+    tagged_whole = [span[:2] for span in spans] == [(first, stop)]
+    for slot in asked if not reading.is_ordinary(first, stop) else ():
+        role, score = reading.roles[slot], decoder.score(reading.tagged, first, stop, slot)
+        # Where the tagger has picked out a part, that stands, unless the value may be any words.
+        if reading.kind(slot).open and (tagged_whole or not spans or (role.free and not role.many)):
+            if score > PLAUSIBLE[tagged_whole or (role.free and not spans)]:
                 return [Span(first, stop, slot, score)]
-    return spans
+    return []
 
 
-def _no_answer(words: Words, first: int, stop: int) -> bool:
-    return english.NO_ANSWER.match(words.phrase(first, stop)) is not None
-
-
-def _cued(reading: Reading, span: Span, asked: Sequence[int]) -> bool | None:
-    """Whether the word before the span is a cue of another slot only (True), of its own (False), or of none."""
+def _cue(reading: Reading, span: Span) -> str:
+    """The word before the span."""
     words = reading.words
     if not span.first or english.CHANGE_TO.search(words.phrase(max(0, span.first - 5), span.first)):
-        return None
-    word = words.folded[span.first - 1]
-    if word in reading.roles[span.slot].cues:
-        return False
-    kind = reading.roles[span.slot].kind
-    return any(word in role.cues for role in reading.roles if role.kind == kind) or None
+        return ""
+    return words.folded[span.first - 1]
+
+
+def _announced(reading: Reading, span: Span) -> bool:
+    """Whether the span follows a word that its slot follows in the examples."""
+    return _cue(reading, span) in reading.roles[span.slot].cues
+
+
+def _misplaced(reading: Reading, span: Span) -> bool:
+    """Whether it follows a word that announces only other roles of its entity."""
+    cue, own = _cue(reading, span), reading.roles[span.slot]
+    return cue not in own.cues and any(cue in role.cues for role in reading.roles if role.kind == own.kind)
 
 
 def _claim(reading: Reading, spans: list[Span], asked: Sequence[int]) -> list[Span]:
     """Hand each value whose own words name no role to the first slot asked for that can take it."""
-    loose = [span for span in spans if _cued(reading, span, asked) is not False]
+    loose = [span for span in spans if not _announced(reading, span)]
     taken = {span.slot for span in spans if span not in loose}
     claimed = {}
     for span in loose:
@@ -79,7 +90,7 @@ def _claim(reading: Reading, spans: list[Span], asked: Sequence[int]) -> list[Sp
         for slot in asked:
             role = reading.roles[slot]
             option = rivals.get(slot, span._replace(slot=slot) if role.kind == kind else None)
-            if option and (role.many or slot not in taken) and not _cued(reading, option, asked):
+            if option and (role.many or slot not in taken) and not _misplaced(reading, option):
                 claimed[span] = option
                 taken.add(slot)
                 break

@@ -1,9 +1,11 @@
 """The one decoder: learned spans and candidates compete, and the best set that does not overlap wins."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from intentrec.runtime.slots.tagger import END, INSIDE, START, Scores
 
@@ -35,21 +37,27 @@ def best_part(scores: Scores, first: int, stop: int, slot: int) -> float:
 
 def learned(scores: Scores) -> list[Span]:
     """Each span that beats leaving its words out, with its best slot."""
-    count = len(scores)
-    totals = scores[:, :, INSIDE].cumsum(axis=0)
-    opening, closing = scores[:, :, START] + scores[:, :, INSIDE] - totals, scores[:, :, END] + totals
-    spans = []
+    start, inside, end = np.ascontiguousarray(scores.T)
+    totals = inside.cumsum(axis=1)
+    opening, closing = (start + inside - totals)[:, :, None], (end + totals)[:, None]
+    spans: list[Span] = []
     # Blocks keep the table linear in the length of the text.
-    for base in range(0, count, LONGEST):
-        table = opening[base : base + LONGEST, None] + closing[None, base : base + 2 * LONGEST]
-        slots, best = table.argmax(axis=2), table.max(axis=2)
-        firsts, lasts = np.nonzero(best > 0)
-        for first, last in zip(firsts.tolist(), lasts.tolist(), strict=True):
-            if 0 <= last - first < LONGEST:
-                spans.append(
-                    Span(base + first, base + last + 1, slots.item(first, last), best.item(first, last))
-                )
+    for base in range(0, len(scores), LONGEST):
+        table = opening[:, base : base + LONGEST] + closing[:, :, base : base + 2 * LONGEST]
+        best = table.max(axis=0)
+        firsts, lasts = found = ((best > 0) & _band()[: len(best), : best.shape[1]]).nonzero()
+        slots = table[:, firsts, lasts].argmax(axis=0)
+        spans += map(
+            Span, (firsts + base).tolist(), (lasts + base + 1).tolist(), slots.tolist(), best[found].tolist()
+        )
     return spans
+
+
+@cache
+def _band() -> NDArray[np.bool_]:
+    """Which pairs of a first and a last word make a span."""
+    lengths = np.arange(2 * LONGEST) - np.arange(LONGEST)[:, None]
+    return (lengths >= 0) & (lengths < LONGEST)
 
 
 def settle(spans: Iterable[Span], count: int) -> list[Span]:

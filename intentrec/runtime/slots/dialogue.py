@@ -12,6 +12,7 @@ from intentrec.runtime.turn import Turn
 
 # The confidence from which a text is clearly a request of its own, whatever the threshold.
 CLEAR = 0.6
+_SURE = 0.85
 
 
 def follow_up(
@@ -32,6 +33,13 @@ def follow_up(
     matches = reader.read(words, features, intent, turn.now, asked, guess, negation.IN_FOLLOW_UP)
     matches = [_unnegate(match, words, roles, earlier) for match in matches]
 
+    # A slot that takes any words would swallow "cancel my order".
+    if (
+        own not in (None, intent)
+        and decision.confidence >= _SURE
+        and not any(reader.listed(m, intent) for m in matches)
+    ):
+        return None
     if not _only_values(words, matches, roles, reader.english):
         if own is None:
             continues = (

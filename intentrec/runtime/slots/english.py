@@ -16,6 +16,16 @@ FUNCTION_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
+# Names that are everyday words too.
+_HOMOGRAPHS = frozenset(
+    """
+    amber apple april art august bar bath best bill bob boots buffalo carol chad chase china christian cork
+    dawn deal derby drew earl faith frank gap gene grace grant guy hazel holly home hope hull iris ivy jack
+    jersey joy june march mark max miles mobile next nice nick normal orange page pat penny phoenix ray
+    reading rich rob rose ruby sale sandy shell sky split square sue summer surprise target tours turkey wells
+    """.split()  # noqa: SIM905
+)
+
 # The patterns below read folded words with a space after each, so "don't" is "don ' t ".
 _NOT = r"(?:not|never|(?:do|does|ca|wo)n ' t|dont|doesnt|cant|cannot)"
 _BETWEEN = r"(?:(?:a|an|the|any|more|extra|some|added|my|of|to|from|in|on|at|for|with|by|via) ){0,3}"
@@ -68,3 +78,8 @@ LINKING_WORDS = frozenset(
     please remove some the to us with without
     """.split()  # noqa: SIM905
 )
+
+
+def may_be_a_word(typed: list[str], value: object) -> bool:
+    """Whether a listed name, typed without its capital, is as likely to be the everyday word."""
+    return len(typed) == 1 and typed[0] in _HOMOGRAPHS and value == typed[0].title()

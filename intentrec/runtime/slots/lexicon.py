@@ -80,7 +80,10 @@ class Lexicon:
         if not self._keys:
             return []
         typos = typos and bool(self._vocabulary) and any(self._kinds[kind].fuzzy for kind in kinds)
-        near = [self._near(word, typed) if typos else [] for word, typed in zip(words.folded, words.typed)]
+        near = [
+            self._near(word, typed) if typos else []
+            for word, typed in zip(words.folded, words.typed, strict=True)
+        ]
         found: dict[tuple[int, int, int], list[tuple[bool, int]]] = {}
         for first, word in enumerate(words.folded):
             if near[first] or lines.any_starts(self._keys, word):
@@ -138,13 +141,17 @@ class Lexicon:
         behind = lines.starting(self._backwards, word[: -reach - 1 : -1])
         if not (ahead or behind) or word in ahead:
             return []
-        slips = 1 + (len(word) >= _SHORTEST_DOUBLE_TYPO)
-        near = {*_within(word, ahead, slips), *(other[::-1] for other in _within(word[::-1], behind, slips))}
-        return sorted(near) if near and not self._knows(typed) else []
+        limit = 1 + (len(word) >= _SHORTEST_DOUBLE_TYPO)
+        near = _within(word, ahead, limit)
+        near |= {other[::-1]: slips for other, slips in _within(word[::-1], behind, limit).items()}
+        if not near or self._knows(typed):
+            return []
+        fewest = min(near.values())
+        return sorted(other for other, slips in near.items() if slips == fewest)
 
 
-def _within(word: str, others: list[str], slips: int) -> list[str]:
+def _within(word: str, others: list[str], limit: int) -> dict[str, int]:
     from rapidfuzz import distance, process
 
-    found = process.extract(word, others, scorer=distance.OSA.distance, score_cutoff=slips, limit=None)
-    return [other for other, _, _ in found]
+    found = process.extract(word, others, scorer=distance.OSA.distance, score_cutoff=limit, limit=None)
+    return {other: slips for other, slips, _ in found}

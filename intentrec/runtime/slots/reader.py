@@ -50,7 +50,7 @@ class Reader:
         reading = Reading(words, roles, self.schema.kinds, candidates, scores, self._ordinary)
         gaps = self._declared.spans(self._rows[intent], words, candidates)
         if slots and (gaps is None or any(gap[:2] == answers.core(words, self.english) for gap in gaps)):
-            spans = answers.read(reading, slots, self.schema.kinds, self.english, guess)
+            spans = answers.read(reading, slots, self.english, guess)
         else:
             spans = reading.decode() if gaps is None else reading.declared(gaps)
         flags = negation.negated(words, [span[:3] for span in spans], cues)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from intentrec.result import EntityMatch
-from intentrec.runtime.slots import decoder
+from intentrec.runtime.slots import decoder, english
 from intentrec.runtime.slots.decoder import BARRED, Span
 from intentrec.runtime.slots.lexicon import Candidate
 from intentrec.runtime.slots.schema import Kind, Role
@@ -15,8 +15,10 @@ from intentrec.runtime.slots.words import Words
 FIRM = 6.0  # for a listed, pattern or built-in match
 FIRM_WORD = 1.0  # for each of its words, so that the longer match wins
 EXPECTED = 3.0  # for a value of a slot that the bot asked for
-REPEAT = 4.0  # against a second value in a slot that takes one
+REPEAT = 6.0  # against a second value in a slot that takes one
 CERTAIN = 1e3
+
+_OPENERS = {")": "(", "]": "[", '"': '"', "”": "“"}
 
 
 class Reading:
@@ -46,11 +48,16 @@ class Reading:
             if not kinds[role.kind].open:
                 self._scores[:, slot, START] = BARRED
 
+    def kind(self, slot: int) -> Kind:
+        return self._kinds[self.roles[slot].kind]
+
     def _weigh(self, candidate: Candidate, slot: int) -> Span:
         first, stop = candidate.first, candidate.stop
         # The candidate's edges are certain, so the tagger is asked only whether the slot is there.
         score = decoder.best_part(self.tagged, first, stop, slot)
-        if not self.is_ordinary(first, stop):
+        typed = self.words.typed[first:stop]
+        everyday = self.is_ordinary(first, stop) and any(map(str.isalpha, typed))
+        if not (everyday or english.may_be_a_word(typed, candidate.value)):
             score += FIRM + FIRM_WORD * (stop - first)
         if self._kinds[candidate.kind].open:
             # An unlisted value may hold a listed one ("New Jersey") and gains as much, but may not cut one.
@@ -67,7 +74,7 @@ class Reading:
             if word in self._ordinary:
                 if position and word != typed and word != "i" and not words.text.isupper():
                     return False
-            elif word[0].isalnum() or word > "\u2100":
+            elif word[0].isalnum():
                 return False
         return True
 
@@ -76,7 +83,7 @@ class Reading:
         taken = {slot for _, _, slot in gaps if not self.roles[slot].many}
         spans = [span for span in self.firm if span.slot not in taken]
         for first, stop, slot in gaps:
-            if self._kinds[self.roles[slot].kind].open:
+            if self.kind(slot).open:
                 spans.append(Span(first, stop, slot, CERTAIN))
             else:
                 own = (
@@ -104,15 +111,32 @@ class Reading:
                     for s in fixed
                 ]
             spans = self._settle(scores, fixed)
+        return self._closed(spans)
+
+    def _closed(self, spans: list[Span]) -> list[Span]:
+        """A learned value that opens a bracket or a quotation takes the sign that closes it."""
+        typed, starts = self.words.typed, {span.first for span in spans}
+        for position, span in enumerate(spans):
+            if span.stop < len(typed) and typed[span.stop] in _OPENERS and span.stop not in starts:
+                inner, closer = typed[span.first : span.stop], typed[span.stop]
+                unclosed = (
+                    inner.count(closer) % 2
+                    if closer == '"'
+                    else inner.count(_OPENERS[closer]) > inner.count(closer)
+                )
+                if unclosed and not self._candidate(span):
+                    spans[position] = span._replace(stop=span.stop + 1)
         return spans
 
     def _settle(self, scores: Scores, fixed: list[Span]) -> list[Span]:
-        learned = [
-            span
-            for span in decoder.learned(scores)
-            if not self.is_ordinary(span.first, span.stop) or self._candidate(span)
-        ]
-        return decoder.settle([*fixed, *learned], len(self.words))
+        learned = decoder.learned(scores)
+        spans = decoder.settle([*fixed, *learned], len(self.words))
+        if all(map(self._admits, spans)):
+            return spans
+        return decoder.settle([*fixed, *filter(self._admits, learned)], len(self.words))
+
+    def _admits(self, span: Span) -> bool:
+        return not self.is_ordinary(span.first, span.stop) or self._candidate(span) is not None
 
     def _crowded(self, spans: list[Span]) -> list[Span]:
         """The best span of each slot that takes one value and has several."""

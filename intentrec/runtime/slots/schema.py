@@ -24,6 +24,7 @@ class Role(NamedTuple):
     default: Any  # as `defaults.dump` gives it
     many: bool
     negatable: bool
+    free: bool  # almost any words can be its value, as with a title or a message
     cues: list[str]  # the words that stand before it in the examples
 
 

@@ -4,14 +4,15 @@ from intentrec.declare.spec import Spec
 from intentrec.encoder.cached import CachedEncoder
 from intentrec.runtime.artifact import Section
 from intentrec.runtime.slots.candidates import Finder
-from intentrec.training.slots import dataset, fitting, tables
+from intentrec.training.slots import dataset, fitting, tables, values
 
 
 def fit_slots(spec: Spec, encoder: CachedEncoder) -> Section:
     intents = [intent for intent in spec.intents if intent.slots]
     if not intents:
         return Section({}, {})
-    schema = tables.schema(spec, intents)
+    supplies = values.supplies(intents, spec.language, encoder)
+    schema = tables.schema(spec, intents, supplies)
     arrays = tables.lexicon_arrays(intents, schema) | {"sentences": tables.sentence_array(intents, schema)}
-    data = dataset.build(intents, schema, Finder(schema, arrays, encoder.encoder.knows), encoder)
+    data = dataset.build(intents, supplies, schema, Finder(schema, arrays, encoder.encoder.knows), encoder)
     return Section({"schema": schema}, arrays | fitting.fit(data, schema))

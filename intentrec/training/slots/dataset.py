@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 
 from intentrec.declare.spec import Gap, IntentSpec, Sentence
 from intentrec.encoder.cached import CachedEncoder
-from intentrec.runtime.slots import tagger
+from intentrec.runtime.slots import english, tagger
 from intentrec.runtime.slots.candidates import Finder
 from intentrec.runtime.slots.schema import Role, Schema
 from intentrec.runtime.slots.words import Words
 from intentrec.training import pools
 from intentrec.training.examples import Example
-from intentrec.training.slots import network, values, variants
+from intentrec.training.slots import network, variants
+from intentrec.training.slots.values import Supplies
 from intentrec.training.slots.variants import UNSURE, Variants
 
 _MOST_TEXTS = 40_000
@@ -51,9 +52,11 @@ class Dataset:
     shapes: NDArray[np.int64]
 
 
-def build(intents: list[IntentSpec], schema: Schema, finder: Finder, encoder: CachedEncoder) -> Dataset:
-    width = next(encoder.stream(["a"])).layers[0].size
-    examples = _examples(intents, schema, finder, encoder, width)
+def build(
+    intents: list[IntentSpec], supplies: Supplies, schema: Schema, finder: Finder, encoder: CachedEncoder
+) -> Dataset:
+    width = next(encoder.stream(["a"])).layers[0, network.LAYERS].size
+    examples = _examples(intents, supplies, schema, finder, width)
     split = [Words(example.text) for _, example in examples]
     vectors = torch.empty(sum(map(len, split)), width, dtype=torch.float16)
     shapes: list[int] = []
@@ -77,11 +80,11 @@ def build(intents: list[IntentSpec], schema: Schema, finder: Finder, encoder: Ca
 
 
 def _examples(
-    intents: list[IntentSpec], schema: Schema, finder: Finder, encoder: CachedEncoder, width: int
+    intents: list[IntentSpec], supplies: Supplies, schema: Schema, finder: Finder, width: int
 ) -> list[tuple[int, Example]]:
     makers = [
-        Variants(intent, schema.language, supplies, _unsure_marker(intent, schema, finder))
-        for intent, supplies in zip(intents, values.supplies(intents, schema.language, encoder), strict=True)
+        Variants(intent, schema.language, supplies[intent.name], _unsure_marker(intent, schema, finder))
+        for intent in intents
     ]
     counts = [variants.per_example(intent) * variants.size(intent) for intent in intents]
     # The largest intents are thinned first.
@@ -107,7 +110,9 @@ def _unsure_marker(intent: IntentSpec, schema: Schema, finder: Finder) -> Callab
         parts: list[str | Gap] = []
         done = 0
         for start, end in sorted(
-            (c.start, c.end) for c in finder.find(Words(text), kinds, _ANY_DAY) if c.firm
+            (c.start, c.end)
+            for c in finder.find(Words(text), kinds, _ANY_DAY)
+            if c.firm and not english.may_be_a_word([text[c.start : c.end]], c.value)
         ):
             if end > done:
                 start = max(start, done)

@@ -13,7 +13,7 @@ from intentrec.training.slots import network
 def graph() -> bytes:
     import onnx
 
-    weights = network.initial(8, 1, 2, torch.Generator())
+    weights = network.initial(2 * len(network.LAYERS), 1, 2, torch.Generator())
     weights["intent"] = weights["intent"][0]
     text = {
         "layers": torch.zeros(7, 4, 2, dtype=torch.float16),

@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -46,22 +47,42 @@ def _batches(rows: list[Row], size: int) -> Iterator[list[Row]]:
         yield from batches
 
 
+def _traits(schema: Schema) -> tuple[Tensor, int]:
+    """What labels have in common, and how many such traits there are. Trait 0 is padding.
+
+    A label's weights are its own plus those of its traits, so that few examples go further. The traits are
+    being a slot at all, its entity, and the words of its name: `return_date` learns from `return_time`.
+    """
+    numbers: dict[str | int, int] = {}
+    found = {
+        role.label: [
+            numbers.setdefault(trait, len(numbers) + 1)
+            for trait in ("", role.kind, *dict.fromkeys(re.findall(r"[^\W_]+", role.name.lower())[:6]))
+        ]
+        for roles in schema.roles.values()
+        for role in roles
+    }
+    width = max(map(len, found.values()))
+    return torch.tensor([row + [0] * (width - len(row)) for _, row in sorted(found.items())]), len(
+        numbers
+    ) + 1
+
+
 class _Trainer:
     def __init__(self, data: Dataset, schema: Schema) -> None:
         self._data = data
         self._generator = torch.Generator().manual_seed(0)
         self._rng = np.random.default_rng(0)
         self._labels = [[role.label for role in roles] for roles in schema.roles.values()]
-        kinds = {role.label: role.kind for roles in schema.roles.values() for role in roles}
-        self._kinds = torch.tensor([kinds[label] for label in range(len(kinds))])
+        self._traits, traits = _traits(schema)
         sample = data.vectors[:: 1 + len(data.vectors) // 4096].float()
         self._mean = sample.mean(0)
         self._scale = INPUT_SCALE / (sample.var(0, correction=0) + 1e-4).sqrt()
-        self.parameters = network.initial(len(self._mean), len(self._labels), len(kinds), self._generator)
-        # Each label's weights are its own, plus its entity's, plus everybody's: so few examples go further.
+        self.parameters = network.initial(
+            len(self._mean), len(self._labels), len(self._traits), self._generator
+        )
         for name in ("out", "hint"):
-            self.parameters[f"{name}_kind"] = torch.zeros(len(schema.kinds), 3, network.HIDDEN)
-            self.parameters[f"{name}_all"] = torch.zeros(3, network.HIDDEN)
+            self.parameters[f"{name}_shared"] = torch.zeros(traits, 3 * network.HIDDEN)
         for tensor in self.parameters.values():
             tensor.requires_grad_()
         # Drawing random numbers would take longer than the network, so masks are cut from these.
@@ -72,9 +93,8 @@ class _Trainer:
         own = self.parameters
         weights = own | {name: own[name].index_select(0, labels) for name in tagger.BY_LABEL}
         for name in ("out", "hint"):
-            weights[name] = (
-                weights[name] + own[f"{name}_kind"].index_select(0, self._kinds[labels]) + own[f"{name}_all"]
-            )
+            shared = torch.nn.functional.embedding(self._traits[labels], own[f"{name}_shared"], padding_idx=0)
+            weights[name] = weights[name] + shared.sum(1).view_as(weights[name])
         return weights
 
     def _drop(self, tensor: Tensor, rate: float | None = None) -> Tensor:
@@ -128,11 +148,11 @@ class _Trainer:
     @torch.no_grad()
     def finished(self) -> dict[str, NDArray[Any]]:
         """The weights as the graph takes them, for features that are not standardised."""
-        weights = self._weights(torch.arange(len(self._kinds)))
+        weights = self._weights(torch.arange(len(self._traits)))
         weights["project"] = weights["project"] * self._scale[:, None]
         weights["intent"] = weights["intent"] - self._mean @ weights["project"].half().float()
         return {
             tagger.PREFIX + name: tensor.detach().half().numpy()
             for name, tensor in weights.items()
-            if not name.endswith(("_kind", "_all"))
+            if not name.endswith("_shared")
         }

@@ -15,6 +15,7 @@ from intentrec.runtime.slots.schema import Kind, Role, Schema
 from intentrec.runtime.slots.words import Words
 from intentrec.training import pools
 from intentrec.training.examples import write
+from intentrec.training.slots.values import Supplies, is_open
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -26,7 +27,7 @@ def entities(intents: list[IntentSpec]) -> list[EntitySpec]:
     return list(found.values())
 
 
-def schema(spec: Spec, intents: list[IntentSpec]) -> Schema:
+def schema(spec: Spec, intents: list[IntentSpec], supplies: Supplies) -> Schema:
     known = entities(intents)
     numbers = {entity.digest: number for number, entity in enumerate(known)}
     labels: dict[tuple[str, int], int] = {}
@@ -42,6 +43,7 @@ def schema(spec: Spec, intents: list[IntentSpec]) -> Schema:
                 defaults.dump(slot.default),
                 slot.many,
                 spec.english and spec.negation and slot.name not in exclusions,
+                supplies[intent.name][slot.name].free,
                 cues[slot.name],
             )
             for slot in intent.slots
@@ -49,7 +51,7 @@ def schema(spec: Spec, intents: list[IntentSpec]) -> Schema:
     kinds = [
         Kind(
             e.name,
-            not (e.closed or e.pattern or e.builtin),
+            is_open(e),
             e.fuzzy and bool(e.values),
             e.pattern,
             e.builtin,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from intentrec.declare.spec import IntentSpec, SlotSpec
+from intentrec.declare.spec import EntitySpec, IntentSpec, SlotSpec
 from intentrec.encoder.cached import CachedEncoder
 from intentrec.training import pools, stand_ins
 from intentrec.training.pools import Pool
@@ -33,29 +33,28 @@ class Supply(NamedTuple):
         return self.family is not None and stand_ins.FAMILIES[self.family].free
 
 
-def supplies(intents: list[IntentSpec], language: str, encoder: CachedEncoder) -> list[dict[str, Supply]]:
-    """For each intent, by slot name."""
-    own = [{slot.name: _own(slot, intent, language) for slot in intent.slots} for intent in intents]
-    wanted = [
-        (row, slot)
-        for row, intent in enumerate(intents)
-        for slot in intent.slots
-        if not (slot.entity.closed or slot.entity.pattern or slot.entity.builtin)
-    ]
-    found = [{name: Supply(known, None, 0) for name, known in slots.items()} for slots in own]
-    likeness = _likeness([own[row][slot.name][0].texts[:_COMPARED] for row, slot in wanted], encoder)
-    for (row, slot), scores in zip(wanted, likeness, strict=True):
-        name = stand_ins.named(slot.entity.name, slot.name)
-        scores = scores + [_NAME_WEIGHT * (family == name) for family in stand_ins.FAMILIES]
+Supplies = dict[str, dict[str, Supply]]  # by intent and slot
+
+
+def supplies(intents: list[IntentSpec], language: str, encoder: CachedEncoder) -> Supplies:
+    found = {
+        intent.name: {slot.name: Supply(_own(slot, intent, language), None, 0) for slot in intent.slots}
+        for intent in intents
+    }
+    wanted = [(intent, slot) for intent in intents for slot in intent.slots if is_open(slot.entity)]
+    samples = [found[intent.name][slot.name].own[0].texts[:_COMPARED] for intent, slot in wanted]
+    for (intent, slot), sample, likeness in zip(wanted, samples, _likeness(samples, encoder), strict=True):
+        named, novelty = stand_ins.named(slot.entity.name, slot.name), _novelty(slot, intent)
+        scores = likeness + np.array([_NAME_WEIGHT * (family == named) for family in stand_ins.FAMILIES])
         family = list(stand_ins.FAMILIES)[scores.argmax()]
-        novelty = _novelty(slot, intents[row])
         if scores.max() < _ALIKE:
-            family, novelty = (
-                name or ("title" if own[row][slot.name][0].texts[0][0].isupper() else "thing"),
-                novelty / 2,
-            )
-        found[row][slot.name] = Supply(own[row][slot.name], family, novelty)
+            family, novelty = named or ("title" if sample[0].istitle() else "thing"), novelty / 2
+        found[intent.name][slot.name] = found[intent.name][slot.name]._replace(family=family, novelty=novelty)
     return found
+
+
+def is_open(entity: EntitySpec) -> bool:
+    return not (entity.closed or entity.pattern or entity.builtin)
 
 
 def _own(slot: SlotSpec, intent: IntentSpec, language: str) -> list[Pool]:
@@ -75,7 +74,7 @@ def _likeness(samples: list[list[str]], encoder: CachedEncoder) -> NDArray[np.fl
     """(samples, families): the cosine of their mean meanings."""
     if not samples:
         return np.zeros((0, len(stand_ins.FAMILIES)), np.float32)
-    groups = [stand_ins.values(family)[:_COMPARED] for family in stand_ins.FAMILIES] + samples
+    groups = [*(stand_ins.values(family)[:_COMPARED] for family in stand_ins.FAMILIES), *samples]
     texts = sorted({text for group in groups for text in group})
     vectors = {
         text: _unit(features.layers[:, -1].mean(axis=0, dtype=np.float32))

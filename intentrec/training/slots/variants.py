@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import re
 from collections.abc import Callable, Iterator
 
 from intentrec.declare.sentence import join, merge
@@ -135,7 +136,7 @@ class Variants:
             for part in self._spaced(piece)
         ]
         if self._english:
-            parts = self._surround(self._enumerate(parts, rng), rng)
+            parts = self._surround(self._enumerate(self._decorate(parts, rng), rng), rng)
         return merge(parts) or sentence
 
     def _rearrange(
@@ -170,6 +171,26 @@ class Variants:
             return [" ", *join(piece)]
         attaches = piece and isinstance(piece[0], str) and piece[0][:1] in ",.?!'"
         return piece if attaches else [" ", *piece]
+
+    def _decorate(self, parts: Parts, rng: random.Random) -> Parts:
+        """An article between a preposition and its value, or an adjective after an article."""
+        longer: Parts = []
+        for part in merge(parts):
+            before, chance = longer[-1] if longer else None, rng.random()
+            if isinstance(part, str) and chance < 0.2:
+                adjective = rng.choice(phrases.ADJECTIVES)
+                longer += self._mark_unsure(
+                    (re.sub(r"\b(an?|the) (?=[a-z])", rf"\1 {adjective} ", part, count=1),)
+                )
+                continue
+            if isinstance(part, Gap) and part.slot and isinstance(before, str) and chance < 0.2:
+                after_preposition = before.rstrip().rpartition(" ")[2] in phrases.PREPOSITIONS
+                if after_preposition and not (
+                    self._supplies[part.slot].free or self._slots[part.slot].entity.builtin
+                ):
+                    longer.append(rng.choice(["my ", "the "]))
+            longer.append(part)
+        return longer
 
     def _enumerate(self, parts: Parts, rng: random.Random) -> Parts:
         """Lists of values, and values that are turned down."""

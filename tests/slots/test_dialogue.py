@@ -1,0 +1,114 @@
+"""`expect` and `after`."""
+
+import pytest
+
+
+def talk(bot, *texts, **options):
+    result = None
+    for text in texts:
+        result = bot.parse(text, after=result, **options)
+    return result
+
+
+@pytest.mark.parametrize(
+    ("text", "expect", "slots"),
+    [
+        ("Porto", "origin", {"origin": "Porto"}),
+        ("Porto", ["destination", "origin"], {"destination": "Porto"}),
+        ("porto, please", ["guests", "origin"], {"origin": "Porto"}),
+        ("Lisbon", "origin", {"origin": "Lisbon"}),
+        ("it's San Luis Obispo.", "origin", {"origin": "San Luis Obispo"}),
+        ("4", "guests", {"guests": 4}),
+        ("12345", ["ticket", "guests"], {"ticket": "12345"}),
+        ("12345", ["guests", "ticket"], {"guests": 12345}),
+        ("there will be six of us", "guests", {"guests": 6}),
+        ("walk the neighbour's dog", "task", {"task": "walk the neighbour's dog"}),
+        ("enormous", "size", {}),
+        ("I have no idea", "origin", {}),
+        ("who won the match yesterday", "origin", {}),
+        ("hello", "origin", {}),
+    ],
+)
+def test_an_answer_fills_the_expected_slot(bot, text, expect, slots):
+    result = bot.parse(text, expect=expect)
+    assert {match.slot: match.value for match in result.entities} == slots
+    assert slots.items() <= result.slots.items()
+
+
+def test_an_expected_slot_is_filled_whatever_the_intent(bot):
+    result = bot.parse("a large pizza for order 12345", expect="ticket")
+    assert (result.intent, result.slots) == ("order_pizza", {"size": "large", "ticket": "12345"})
+
+
+def test_roles_that_the_text_names_outrank_the_expected_one(bot):
+    slots = bot.parse("to Oslo from Porto", expect="origin", after=bot.parse("I need a flight")).slots
+    assert (slots["origin"], slots["destination"]) == ("Porto", "Oslo")
+
+
+def test_a_form_is_filled_by_bare_answers(bot):
+    answers = {"origin": "Porto", "destination": "Addis Ababa"}
+    result = bot.parse("I need a flight")
+    for _ in answers:
+        result = bot.parse(answers[result.missing[0]], after=result)
+    assert (result.intent, result.slots, result.missing) == ("book_trip", {**answers, "cabin": "economy"}, [])
+    assert result.ranking[0] == ("book_trip", result.confidence)
+
+
+@pytest.mark.parametrize(
+    ("correction", "changed"),
+    [
+        ("no, make it Oslo", {"origin": "Oslo"}),
+        ("no Oslo", {"origin": "Oslo"}),
+        ("sorry, I meant Lisbon", {"origin": "Lisbon"}),
+        ("change it to Oslo", {"origin": "Oslo"}),
+        ("change the destination to Oslo", {"destination": "Oslo"}),
+        ("actually to Oslo", {"destination": "Oslo"}),
+        ("not York, Oslo", {"destination": "Oslo"}),
+        ("in business please", {"cabin": "business"}),
+    ],
+)
+def test_a_correction_changes_one_slot_and_keeps_the_rest(bot, correction, changed):
+    result = talk(bot, "book a trip to York", "Porto", correction)
+    slots = {"origin": "Porto", "destination": "York", "cabin": "economy"} | changed
+    assert (result.intent, result.slots, result.missing) == ("book_trip", slots, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "toppings"),
+    [
+        ("add mushrooms too", ["ham", "olives", "mushrooms"]),
+        ("no olives", ["ham"]),
+        ("remove the ham", ["olives"]),
+        ("onions instead of ham", ["olives", "onions"]),
+        ("no, make it pepperoni", ["pepperoni"]),
+    ],
+)
+def test_a_list_is_amended(bot, text, toppings):
+    result = talk(bot, "a small pizza with ham and olives", text)
+    assert (result.intent, result.slots) == ("order_pizza", {"size": "small", "topping": toppings})
+
+
+def test_a_slot_in_doubt_stays_missing_until_it_is_answered(bot):
+    result = talk(bot, "a small or large pizza", "with ham")
+    assert result.missing == ["size"]
+    assert bot.parse("the large one", after=result).slots == {"size": "large", "topping": ["ham"]}
+
+
+@pytest.mark.parametrize(
+    ("earlier", "text", "intent", "slots"),
+    [
+        ("book a trip to Oslo", "order a pizza with ham", "order_pizza", {"topping": ["ham"]}),
+        ("set a reminder", "cancel my order", "cancel_order", {}),
+        ("a small pizza with ham", "order a pizza with olives", "order_pizza", {"topping": ["olives"]}),
+        ("book a trip to Oslo", "what is the population of Porto", None, {}),
+        ("book a trip to Oslo", "I don't know", None, {}),
+    ],
+)
+def test_a_text_that_answers_nothing_stands_alone(bot, earlier, text, intent, slots):
+    result = talk(bot, earlier, text)
+    assert (result.intent, result.slots) == (intent, slots)
+
+
+def test_only_can_rule_out_the_earlier_intent(bot):
+    result = bot.parse("Porto", after=bot.parse("book a trip to Oslo"), only="greet")
+    assert result.intent is None

@@ -1,0 +1,121 @@
+"""Values that are found from context, and the roles that they get."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from intentrec import Entity, Intent, IntentRec
+
+
+@pytest.fixture(scope="module")
+def media():
+    song, artist = Entity("song"), Entity("artist")
+    model = IntentRec(threshold=0)
+    model.add(
+        Intent("rename", [("rename it to", Entity("title"))]),
+        Intent(
+            "play",
+            [
+                "play some music",
+                ("put on", song("Blue Moon")),
+                ("play", song("Low")),
+                ("play", artist("Cream")),
+                ("play", song("Cream"), "by", artist("Low")),
+                ("I want to hear", song("Who Are You?")),
+                ("play something by", artist("Nina Simone")),
+            ],
+        ),
+    )
+    return model
+
+
+@pytest.mark.parametrize(
+    ("text", "origin", "destination"),
+    [
+        ("get me to Oslo from Porto", "Porto", "Oslo"),
+        ("from Oslo I want to fly to Porto", "Oslo", "Porto"),
+        ("fly to Lisbon from Rome", "Rome", "Lisbon"),
+        ("i need a flight from kuala lumpur to rio de janeiro next week", "kuala lumpur", "rio de janeiro"),
+        ("book a trip to New Haven please", None, "New Haven"),
+        ("I need a flight from Denver", "Denver", None),
+    ],
+)
+def test_roles_follow_context_in_any_order_and_for_unlisted_values(bot, text, origin, destination):
+    slots = bot.parse(text).slots
+    assert (slots.get("origin"), slots.get("destination")) == (origin, destination)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a pizza for him",
+        "order a pizza with them",
+        "I want to book a flight",
+        "I need a flight to visit my parents",
+        "book a nice trip",
+        "hello, nice to meet you",
+        "good morning from Oslo",
+    ],
+)
+def test_ordinary_words_and_other_intents_values_fill_nothing(bot, text):
+    assert bot.parse(text).entities == []
+
+
+@pytest.mark.parametrize("title", ["Baker's B-12 Mix", "holiday photos", "Q3 Budget (Final)", "Workout"])
+def test_an_entity_with_no_values_gives_the_exact_words(media, title):
+    assert media.parse(f"rename it to {title}").slots == {"title": title}
+
+
+@pytest.mark.parametrize(
+    ("text", "slots"),
+    [
+        ("play Low", {"song": "Low"}),
+        ("Play cream!", {"artist": "cream"}),
+        ("play Cream by Low", {"song": "Cream", "artist": "Low"}),
+        ("I want to hear Who Are You?", {"song": "Who Are You?"}),
+        ("play some music", {}),
+    ],
+)
+def test_a_declared_sentence_gets_its_declared_slots(media, text, slots):
+    assert media.parse(text).slots == slots
+
+
+def test_a_listed_value_counts_in_an_example_that_does_not_mark_it(bot):
+    assert bot.parse("can I have a large pizza please").slots == {"size": "large"}
+
+
+@pytest.mark.parametrize(
+    ("text", "span"),
+    [
+        ("🎉🎉 two tickets to Oslo", (18, 22)),
+        ("İİ fly to Oslo", (10, 14)),
+        ("\ud800 fly\x00to  Oslo", (10, 14)),
+    ],
+)
+def test_spans_count_code_points(bot, text, span):
+    assert [(match.start, match.end) for match in bot.parse(text, only="book_trip").entities] == [span]
+
+
+def test_a_value_is_found_at_the_end_of_the_longest_text(bot):
+    text = "I need a flight, " * 115 + "from Porto to Oslo"
+    assert [match.value for match in bot.parse(text, expect="origin").entities][-1] == "Porto"
+
+
+PIECES = st.sampled_from(
+    ["fly to ", " from ", "Oslo", "New York", "İ", "ß", "e\u0301", "no ham", "12345", " at 5pm"]
+)
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(PIECES | st.text(st.characters(), max_size=6), max_size=8).map("".join),
+    st.sampled_from([None, "origin", ("task", "ticket"), ("guests", "when", "topping")]),
+)
+def test_matches_quote_the_text_and_never_overlap(bot, text, expect):
+    earlier = bot.parse("I need a flight")
+    for result in (bot.parse(text, expect=expect), bot.parse(text, expect=expect, after=earlier)):
+        end = 0
+        for match in result.entities:
+            assert end <= match.start < match.end
+            assert text[match.start : match.end] == match.text
+            end = match.end

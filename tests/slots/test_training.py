@@ -1,0 +1,76 @@
+"""What training makes: the texts, the loss and the graph."""
+
+import itertools
+import re
+
+import numpy as np
+import pytest
+import torch
+
+from intentrec import Entity, Intent
+from intentrec.encoder.session import open_session
+from intentrec.runtime.slots import tagger
+from intentrec.training.examples import render
+from intentrec.training.slots import crf, export, network
+
+
+def rendered(intent):
+    spec = intent._freeze()
+    return {sentence: render(sentence, spec, "en") for sentence in spec.sentences()}
+
+
+def test_a_new_value_changes_few_rendered_texts():
+    city = Entity("city", [f"Town {number}" for number in range(50)])
+    intent = Intent("go", [(f"route {number} to", city) for number in range(200)])
+    before = rendered(intent)
+    city.add("Oslo")
+    changed = [example.text for sentence, example in rendered(intent).items() if example != before[sentence]]
+    assert 0 < len(changed) < 15
+    assert all(text.endswith("Oslo") for text in changed)
+
+
+@pytest.mark.parametrize("pattern", [r"\d{5}", r"(?P<x>[A-Z]{2})-(\d+|TBD)/(?P=x)", r"[^\W\d]\w{2}(?<!q)"])
+def test_a_pattern_is_rendered_with_a_match(pattern):
+    (example,) = rendered(Intent("track", [("track", Entity("code", pattern=pattern))])).values()
+    assert re.fullmatch(pattern, example.text.removeprefix("track "))
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_the_shipped_graph_is_the_trained_network(fresh):
+    generator = torch.Generator().manual_seed(0)
+    initial = network.initial(20 * len(network.LAYERS), 1, 5, generator)
+    weights = {name: torch.randn(weight.shape, generator=generator) / 8 for name, weight in initial.items()}
+    weights["intent"] = weights["intent"][0]
+    session = open_session(export.graph() if fresh else tagger.GRAPH)
+    for words in (1, 40):
+        text = {
+            "layers": torch.randn(9, 4, 20, generator=generator).half(),
+            "overlaps": torch.rand(words, 9, generator=generator) < 0.2,
+            "shapes": torch.randint(2 * tagger.CLASSES, (words,), generator=generator),
+            "evidence": torch.rand(words, 5, 3, generator=generator),
+        }
+        vectors = network.pool(text["layers"], text["overlaps"])
+        wanted = network.forward(weights, vectors[None], text["shapes"][None], text["evidence"][None])[0]
+        (scores,) = session.run(None, {name: tensor.numpy() for name, tensor in (text | weights).items()})
+        np.testing.assert_allclose(scores, wanted, rtol=1e-3, atol=1e-3)
+
+
+def test_marginals_are_those_of_every_possible_reading():
+    rng = np.random.default_rng(0)
+    scores, allowed = rng.normal(size=(4, 2, 3)).astype(np.float32), rng.random((4, 2)) < 0.8
+    spans = [
+        (a, b, label)
+        for a in range(4)
+        for b in range(a + 1, 5)
+        for label in (0, 1)
+        if allowed[a:b, label].all()
+    ]
+    total, weighted = 0, 0
+    for chosen in itertools.chain(*(itertools.combinations(spans, count) for count in range(5))):
+        if all(left[1] <= right[0] for left, right in itertools.pairwise(chosen)):
+            marks = np.zeros_like(scores)
+            for first, stop, label in chosen:
+                tagger.mark(marks[:, label], first, stop)
+            weight = np.exp((marks * scores).sum())
+            total, weighted = total + weight, weighted + weight * marks
+    np.testing.assert_allclose(crf.marginals(scores[None], allowed[None])[0], weighted / total, atol=1e-5)
