@@ -5,34 +5,16 @@ import re
 
 from intentrec.english import cues, mood
 
-_LEAD = re.compile(
-    r"^(?:(?:hi|hello|hey|ok|okay|please|pls|kindly|just)\b[\s,.!]*)*"
-    r"(?P<frame>(?:can|could|would|will|may)\s+(?:you|u|i|we)\s+(?:please\s+)?(?:help\s+me\s+(?:to\s+)?)?"
-    r"|(?:how|where|when)\s+(?:do|can|could|should|would)\s+(?:i|we)\s+|how\s+to\s+|is\s+it\s+possible\s+to\s+"
-    r"|(?:i|we)(?:\s+(?:want|need|wish|have|would\s+(?:like|love))|['’ ]?d\s+(?:like|love))\s+(?:you\s+)?to\s+"
-    r"|i\s+wanna\s+|let['’]?s\s+|help\s+me\s+(?:to\s+)?)?",
-    re.IGNORECASE,
-)
-_WANTS_THING = re.compile(
-    r"^(?:(?:i|we)(?:\s+(?:want|need|would\s+like)|['’ ]?d\s+like)\s+|(?=(?:an?|one|some)\s))", re.I
-)
-_SUBJECT = re.compile(
-    r"^(?:i|we|you|he|she|it|they|there|my|our|your|the|this|that|someone|somebody)\b", re.I
-)
-_AUXILIARY = re.compile(
-    r"\b(?:am|is|are|was|were|has|have(?=\s+(?:been|\w+ed)\b)|can|will)\b|['’](?:m|ve|re)\b", re.I
-)
-_PRONOUN_VERB = re.compile(r"^(?P<who>i|we|you|they)\s+(?P<verb>\w+)", re.IGNORECASE)
-_PAST = re.compile(
-    r"\w+ed|lost|got|made|forgot|left|sent|took|paid|saw|had|bought|found|broke", re.IGNORECASE
-)
+_AUXILIARY = re.compile(r"\b(?:am|is|are|was|were|has|have(?=\s+(?:been|\w+ed)\b)|will)\b|['’](?:m|ve|re)\b")
+_PRONOUN_VERB = re.compile(r"(?P<who>i|we|you|they)\s+(?P<verb>\w+)", re.IGNORECASE)
+_PAST = re.compile(r"\w+ed|lost|got|made|forgot|left|sent|took|paid|saw|had|bought|found|broke")
 _UNDO = (
     (r"\b(?:can['’]?t|cannot)\b", "can"),
     (r"\bwon['’]?t\b", "will"),
     (r"\bunable\b", "able"),
     (r"(?<=\s)do(?:n['’]?t|\s+not)\s+", ""),
     (r"\b(does|did|is|are|was|were|has|have|had|could|would|should)n['’]?t\b", r"\1"),
-    (r"\s(?:not|never)\b", ""),
+    (r"\s(?:not|never|no(?:\s+longer)?)\b|^(?:not|no)\s", ""),
 )
 
 _DECLINE_ACTION = (
@@ -77,7 +59,7 @@ _OPPOSITES = (
     "failed succeeded, fail succeed, failing succeeding, unsuccessful successful, declined accepted, "
     "rejected approved, denied granted, refused allowed, lost found, missing present, stolen safe, "
     "wrong right, incorrect correct, broken fixed, damaged intact, faulty fine, forgot remember, "
-    "forgotten remembered, pending completed, delayed punctual, blocked unblocked, locked unlocked, "
+    "forgotten remembered, pending completed, delayed punctual, "
     "invalid valid, expired renewed, slow fast, disabled enabled, unavailable available, bad good"
 )
 
@@ -87,11 +69,18 @@ def declined(text: str) -> str | None:
     if cues.negatives(text) or cues.declines(text):
         return None
     choose = random.Random(ascii(text)).choice
-    if action := _action(text):
+    if action := mood.action(text):
         return choose(_DECLINE_ACTION).format(action)
-    if thing := _WANTS_THING.match(text):
-        return choose(_DECLINE_THING).format(text[thing.end() :])
+    if thing := mood.wanted_thing(text):
+        return choose(_DECLINE_THING).format(thing)
     return choose(_DECLINE_ANSWER).format(text.rstrip("?")) if mood.is_question(text) else None
+
+
+def affirmed(text: str) -> str:
+    """The text without its negatives."""
+    for pattern, replacement in _UNDO:
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+    return text
 
 
 def denied(text: str) -> str | None:
@@ -99,10 +88,9 @@ def denied(text: str) -> str | None:
     if cues.declines(text):
         return None
     if cues.negatives(text):
-        for pattern, replacement in _UNDO:
-            text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+        text = affirmed(text)
         return None if cues.negatives(text) or len(text.split()) < 2 else text
-    if not _SUBJECT.match(text) or _action(text) or _WANTS_THING.match(text):
+    if not mood.has_subject(text) or mood.action(text) or mood.wanted_thing(text):
         return None
     if (simple := _PRONOUN_VERB.match(text)) and not _AUXILIARY.match(text, simple.start("verb")):
         negative = "never" if _PAST.fullmatch(simple["verb"]) else "do not"
@@ -111,29 +99,18 @@ def denied(text: str) -> str | None:
     return auxiliary and f"{text[: auxiliary.end()]} not{text[auxiliary.end() :]}"
 
 
-def resolved(text: str) -> str | None:
-    """The trouble that the sentence reports has not happened."""
-    if cues.negatives(text):
-        return None
+def resolved(text: str, negative: str = "") -> str | None:
+    """The trouble that the sentence reports has not happened; with "not ", it is reported in other words."""
     opposites = dict(pair.split() for pair in _OPPOSITES.split(", "))
-    copy = re.sub(r"\w+", lambda word: opposites.get(word[0].lower(), word[0]), text)
-    return copy if copy != text else None
+    troubles = [word for word in re.finditer(r"\w+", text) if word[0].lower() in opposites]
+    if not troubles or cues.negatives(text):
+        return None
+    word = troubles[0]
+    return f"{text[: word.start()]}{negative}{opposites[word[0].lower()]}{text[word.end() :]}"
 
 
 def kept(text: str) -> str:
     """The same request, with a negative that does not touch it."""
     choose = random.Random(ascii(text)).choice
-    action = _action(text)
+    action = mood.action(text)
     return choose(_KEEP_ACTION).format(action) if action else choose(_KEEP_ANY).format(text.rstrip("?.!"))
-
-
-def _action(text: str) -> str | None:
-    """The verb phrase of a request: "book a table" for "could you book a table?"."""
-    lead = _LEAD.match(text)
-    assert lead is not None
-    rest = text[lead.end() :].rstrip("?.! ")
-    if not lead["frame"] and (
-        mood.is_question(rest[:12]) or _SUBJECT.match(rest) or _WANTS_THING.match(rest)
-    ):
-        return None
-    return rest[:1].lower() + rest[1:]

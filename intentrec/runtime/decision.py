@@ -1,5 +1,6 @@
 """Which intent a text is about, and how surely."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +18,15 @@ from intentrec.text import sentence_key
 
 # All of these are log-odds.
 CERTAIN = 40.0
-_LIKELIEST = 12.0
+_OVERRULED = -6.0
 _SETTLED = 3.0
-_STATEMENT = -3.5
+_FOR_STATING = 3.5
 _PER_LITERAL_WORD, _MOST_FOR_WORDING = 1.5, 6.0
+_MEANINGLESS = -3.0
 _SKELETONS_TRIED = 3
+
+# An encoder makes little of a lone letter, and nothing of signs and emoji, yet puts them near "hi" and "ok".
+_MEANINGFUL = re.compile(r"\d|[^\W_]{2}|[^\W\x00-\u052f]")
 
 
 class Reading(NamedTuple):
@@ -60,11 +65,13 @@ class Decider:
             logits = np.full(len(self.names), -np.inf, np.float32)
             logits[allowed] = self.scorer.among(evidence, allowed, self.declared.twins)
         if len(self._asking) and mood.is_statement(text):
-            logits[self._asking] += _STATEMENT
+            logits[self._asking] = logits[self._asking].clip(max=_SETTLED) - _FOR_STATING
+        if not _MEANINGFUL.search(text):
+            _lower(logits, _MEANINGLESS)
         key = sentence_key(text)
         owners = self.declared.labels(text, key) or self._by_wording(text, key, features, logits, turn)
         owners = [label for label in owners if label == len(self.names) or logits[label] > -np.inf]
-        if owners or len(features.offsets) <= 2:
+        if owners:
             _settle(logits, owners)
         return Reading(text, features, evidence, logits, int(logits.argmax()), bool(owners))
 
@@ -106,5 +113,10 @@ def _settle(logits: Vector, owners: list[int]) -> None:
         (label for label in owners if label < len(logits)), key=lambda label: float(logits[label])
     )
     share = CERTAIN if len(owners) <= 1 else -np.log(len(owners) - 1)
-    logits -= max(0.0, float(logits.max()) + _LIKELIEST / 2)
+    _lower(logits, _OVERRULED)
     logits[intents] = share + 1e-5 * np.arange(len(intents))
+
+
+def _lower(logits: Vector, ceiling: float) -> None:
+    """Shift all logits, keeping their order, so that none is above the ceiling."""
+    logits -= max(0.0, float(logits.max()) - ceiling)

@@ -51,7 +51,10 @@ class Engine:
         reading = outcome.reading
         decision = self.decider.decide(reading, turn)
         if outcome.declined is not None:
-            negated = self.decider.decide(outcome.declined, turn).intent
+            # Naming what was declined does no harm, and a refusal is often terse: "don't book it".
+            negated = self.decider.decide(
+                outcome.declined, turn._replace(threshold=turn.threshold / 3)
+            ).intent
             decision = decision._replace(intent=decision.intent if outcome.wanted else None, negated=negated)
         result = self.slots.result(reading.text, reading.features, decision, turn)
         return result if reading.text is text else replace(result, text=text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,14 +26,22 @@ def describe(text: str, features: Features, opposites: Collection[str]) -> Vecto
     return np.concatenate([means.ravel(), [_FLAG * bool(flag) for flag in flags]], dtype=np.float32)
 
 
+class Habits(NamedTuple):
+    """How an intent's own examples are worded."""
+
+    opposites: list[str]  # words that only its negated copies have
+    denied: list[str]  # words that it only uses after a negative: "working" in "isn't working"
+    negative: bool  # many examples hold a negative
+    troubled: bool  # many report that something is wrong, with or without one
+    declines: bool  # some example is a refusal
+    requests: bool  # nearly all examples ask for something, and report nothing
+
+
 class Polarity:
     def __init__(self, section: Section) -> None:
         self._weights = section.arrays["weights"]
-        # For each intent: the words that only its negated copies have, and how it uses negatives itself.
-        self.opposites = [frozenset(found) for found in section.meta["opposites"]]
-        self.negative_share: list[float] = section.meta["negative_share"]
-        self.declines_by_nature: list[bool] = section.meta["declines"]
+        self.habits = [Habits(*stored) for stored in section.meta["habits"]]
 
     def score(self, text: str, features: Features, intent: int) -> float:
         """About 1 for a negated form, and 0 for a plain one."""
-        return float(self._weights[intent] @ describe(text, features, self.opposites[intent]))
+        return float(self._weights[intent] @ describe(text, features, self.habits[intent].opposites))

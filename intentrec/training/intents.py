@@ -10,6 +10,7 @@ from intentrec.encoder.cached import CachedEncoder
 from intentrec.english import mood
 from intentrec.runtime.artifact import Artifact, Section
 from intentrec.runtime.head.embedder import Embedder
+from intentrec.training.blends import blended_rows
 from intentrec.training.declared import index_declared
 from intentrec.training.examples import render
 from intentrec.training.head.calibration import fit_offset
@@ -17,7 +18,7 @@ from intentrec.training.head.embedding import fit_embedder
 from intentrec.training.head.fitting import Fit
 from intentrec.training.head.unlabeled import adopt
 from intentrec.training.negation import fit_negation
-from intentrec.training.rows import Row, background_rows, balanced, declared_rows, sample
+from intentrec.training.rows import Row, background_rows, balanced, declared_rows, sample, spoken
 
 _ATTENTION_ROWS, _ATTENTION_BACKGROUND = 2_000, 80
 _UNLABELED = 30_000
@@ -28,6 +29,8 @@ _SIMILAR_WEIGHT = 0.1
 def fit_intents(spec: Spec, encoder: CachedEncoder) -> Artifact:
     intents = len(spec.intents)
     rows, background = declared_rows(spec), background_rows()
+    if spec.english:
+        rows += blended_rows(rows, [spoken(intent.name) for intent in spec.intents])
     similar, dissimilar = _generated(spec, encoder)
 
     # None examples stay out of attention, so that they cannot blur what tells the intents apart.

@@ -1,5 +1,6 @@
 """Training of the negation model on copies of the bot's own examples (Garg, 2018, A.2.3)."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,13 +8,14 @@ import numpy as np
 import torch
 
 from intentrec.encoder.cached import CachedEncoder
-from intentrec.english import cues, rewrites
+from intentrec.english import cues, mood, rewrites
 from intentrec.runtime.artifact import Section
-from intentrec.runtime.polarity import describe, words
+from intentrec.runtime.polarity import Habits, describe, words
 from intentrec.text import sentence_key
 from intentrec.training.rows import BACKGROUND, Row, balanced, by_label, sample
 
 _SOURCES, _LEAST_SOURCES, _BACKGROUND_SOURCES = 1_000, 4, 120
+_HABIT_ROWS = 200
 _SHARED_PENALTY, _OWN_PENALTY = 0.3, 0.3
 
 
@@ -50,20 +52,39 @@ def fit_negation(
     copies = [copy for copy in copies if not (copy.negated and sentence_key(copy.text) in declared)]
     described = zip(copies, encoder.stream([copy.text for copy in copies]), strict=True)
     vectors = np.stack([describe(copy.text, features, opposites[copy.label]) for copy, features in described])
-    groups = [grouped[label] for label in range(intents)]
-    meta = {
-        "opposites": [sorted(opposites[label]) for label in range(intents)],
-        "negative_share": [
-            sum(bool(cues.negatives(row.text)) for row in group) / len(group) for group in groups
-        ],
-        "declines": [any(cues.declines(row.text) for row in group) for group in groups],
-    }
-    return Section(meta, {"weights": _fit(torch.from_numpy(vectors), copies, intents).numpy()})
+    habits = [_habits(sample(grouped[label], _HABIT_ROWS), opposites[label]) for label in range(intents)]
+    return Section({"habits": habits}, {"weights": _fit(torch.from_numpy(vectors), copies, intents).numpy()})
+
+
+def _habits(rows: list[Row], opposites: set[str]) -> Habits:
+    texts = [row.text for row in rows]
+    denied, plain, negative = set(), set(), 0
+    for text in texts:
+        found = cues.negatives(text)
+        negative += bool(found)
+        heads = {word for _, end in found for word in re.findall(r"^\W*(\w{4,})", text[end:].lower())}
+        denied |= heads
+        plain |= words(text) - heads
+    examples = [row.text for row in rows if row.family >= 0] or texts
+    requests = sum(mood.is_request(text) and not cues.moot(text) for text in examples) / len(examples)
+    declines = any(map(cues.declines, texts))
+    troubled = sum(bool(cues.negatives(text)) or cues.hints_at_trouble(text) for text in texts)
+    many = len(texts) / 4
+    return Habits(
+        sorted(opposites),
+        sorted(denied - plain),
+        negative >= many,
+        troubled >= many,
+        declines,
+        requests > 0.85,
+    )
 
 
 def _copies(row: Row) -> list[Copy]:
     negated = rewrites.declined(row.text), rewrites.denied(row.text)
     copies = [Copy(row.text, row.label, False), *(Copy(text, row.label, True) for text in negated if text)]
+    if reworded := rewrites.resolved(row.text, "not "):
+        copies.append(Copy(reworded, row.label, False))
     if len(row.text) % 2:
         copies.append(Copy(rewrites.kept(row.text), row.label, False))
     return copies

@@ -68,7 +68,7 @@ def declared_rows(spec: Spec) -> list[Row]:
                     if text not in seen:
                         seen.add(text)
                         rows.append(Row(text, label, family, 1.0, mentions))
-        rows += [row for row in _described(intent, label) if row.text not in seen]
+        rows += [row for row in _described(intent, label, few) if row.text not in seen]
     return rows + [Row(text, len(spec.intents), len(rows) + n) for n, text in enumerate(spec.none)]
 
 
@@ -78,10 +78,14 @@ def background_rows() -> list[Row]:
     return [Row(line, BACKGROUND, -1) for line in lines]
 
 
-def _described(intent: IntentSpec, label: int) -> list[Row]:
-    """A name is one more example. Descriptions and responses are too, though no user talks like them."""
-    name = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", intent.name)).lower().strip()
-    rows = [Row(name or intent.name, label, -1)]
+def spoken(name: str) -> str:
+    """An intent's name as words: "book table" for `BookTable`."""
+    return re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).lower().strip() or name
+
+
+def _described(intent: IntentSpec, label: int, few: bool) -> list[Row]:
+    """A name is one more example, where there are few. So are a description and, faintly, the responses."""
+    rows = [Row(spoken(intent.name), label, -1)] if few else []
     if intent.description:
         rows.append(Row(intent.description, label, -1))
     return rows + [Row(text, label, -1, _RESPONSE_WEIGHT) for text in sample(intent.responses, 5)]
