@@ -33,7 +33,7 @@ def restore(parsed: Parsed, bot: Parser) -> Result:
 
     slots = {slot: typed(slot, value) for slot, value in parsed.slots.items()}
     entities = [replace(match, value=typed(match.slot, match.value)) for match in parsed.entities]
-    return Result(**dict(parsed) | {"slots": slots, "entities": entities})
+    return replace(Result(**dict(parsed)), slots=slots, entities=entities)
 
 
 def _typed(kind: str | None, value: Any) -> Any:

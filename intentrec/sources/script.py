@@ -37,6 +37,8 @@ def read_script(file: Path, name: str | None) -> IntentRec:
             ended = isinstance(error, SystemExit) and not error.code
             if not (reading.stopped or ended):
                 raise IntentRecError(_describe(error, file)) from None
+        finally:
+            reading.over = True
     return reading.chosen()
 
 
@@ -47,7 +49,7 @@ class _Reading:
         self._written: set[str] = set()
         self._made: list[IntentRec] = []
         self._used: IntentRec | None = None
-        self.stopped = False
+        self.stopped = self.over = False
 
     def run(self) -> None:
         tree = ast.parse(self._file.read_bytes(), self._file)
@@ -90,7 +92,11 @@ class _Reading:
         raise _Stop
 
     def _halt(self) -> None:
-        if self.stopped:
+        if self.stopped and (ending := sys.exception()) and not isinstance(ending, Exception):
+            # A closed generator or a cancelled task must end with its own exception, or that is printed.
+            raise ending
+        # Once the reading is over, a subclass's methods must work again.
+        if self.stopped and not self.over:
             raise _Stop
 
     def _on_use(self, model: IntentRec) -> None:

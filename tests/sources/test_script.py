@@ -50,15 +50,32 @@ TRAPS = [
     "import contextlib\nwith contextlib.suppress(BaseException): {stop}",
     "class C:\n  def __enter__(self): pass\n  def __exit__(self, *_): ran()\nwith C(): {stop}",
     "def loop():\n  try: {stop}\n  except BaseException: return\nloop()",
+    "def turns():\n  try: yield\n  finally: ran()\nfor _ in turns(): {stop}",
 ]
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("trap", TRAPS)
 @pytest.mark.parametrize("stop", STOPS)
 def test_nothing_runs_after_the_stop(stop, trap):
     model = read(f"ran = Path('ran').touch\n{trap.format(stop=stop)}\nran()")
     assert list(model.intents) == ["greet"]
     assert [path.name for path in Path().iterdir()] == ["bot.py"]
+
+
+def test_an_async_bots_other_tasks_end_quietly(caplog):
+    read("""
+        import asyncio
+        async def background():
+            try: await asyncio.sleep(60)
+            finally: Path("ran").touch()
+        async def main():
+            task = asyncio.create_task(background())
+            await model.aparse("hi")
+        asyncio.run(main())
+    """)
+    gc.collect()
+    assert not Path("ran").exists() and not caplog.text
 
 
 def test_a_loop_in_a_local_module_stops_too():
@@ -97,6 +114,17 @@ def test_the_process_is_left_as_it_was():
     """)
     assert process() == before
     assert "bot" not in sys.modules
+
+
+def test_a_subclass_works_after_the_reading():
+    code = """
+        class Bot(intentrec.IntentRec):
+            def size(self):
+                try: 1 / 0
+                except ZeroDivisionError: return len(self.intents)
+        Bot().train()
+    """
+    assert read(code, head="import intentrec\n").size() == 0
 
 
 def test_a_model_need_not_be_a_global():
