@@ -33,7 +33,9 @@ def read_script(file: Path, name: str | None) -> IntentRec:
     with _one_at_a_time:
         try:
             reading.run()
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             ended = isinstance(error, SystemExit) and not error.code
             if not (reading.stopped or ended):
                 raise IntentRecError(_describe(error, file)) from None
