@@ -1,5 +1,6 @@
 """Reading a text as an answer: the slots that the bot asked for have first claim on its values."""
 
+import math
 from collections.abc import Sequence
 
 from intentrec.runtime.slots import decoder, english
@@ -9,6 +10,7 @@ from intentrec.runtime.slots.words import Words
 
 # The least score of a bare answer that is no listed value, by whether its slot is free.
 PLAUSIBLE = {False: -2.5, True: -11.0}
+_MARGIN = 12.0  # by which another slot must fit better to keep an answer from the one asked for
 
 
 def core(words: Words, in_english: bool) -> tuple[int, int]:
@@ -53,10 +55,15 @@ def _bare(reading: Reading, asked: Sequence[int], first: int, stop: int, spans: 
     tagged_whole = [span[:2] for span in spans] == [(first, stop)]
     for slot in asked if not reading.is_ordinary(first, stop) else ():
         role, score = reading.roles[slot], decoder.score(reading.tagged, first, stop, slot)
-        # Where the tagger has picked out a part, that stands, unless the value may be any words.
-        if reading.kind(slot).open and (tagged_whole or not spans or (role.free and not role.many)):
-            if score > PLAUSIBLE[tagged_whole or (role.free and not spans)]:
-                return [Span(first, stop, slot, score)]
+        if tagged_whole:
+            least = min(PLAUSIBLE[role.free], spans[0].score - _MARGIN)
+        elif spans:
+            # The tagger has picked out a part. That stands, unless the value may be any words.
+            least = PLAUSIBLE[False] if role.free and not role.many else math.inf
+        else:
+            least = PLAUSIBLE[role.free]
+        if reading.kind(slot).open and score > least:
+            return [Span(first, stop, slot, score)]
     return []
 
 

@@ -15,7 +15,7 @@ from intentrec.runtime.slots.words import Words
 FIRM = 6.0  # for a listed, pattern or built-in match
 FIRM_WORD = 1.0  # for each of its words, so that the longer match wins
 EXPECTED = 3.0  # for a value of a slot that the bot asked for
-REPEAT = 6.0  # against a second value in a slot that takes one
+REPEAT = 4.0  # against a second value in a slot that takes one
 CERTAIN = 1e3
 
 _OPENERS = {")": "(", "]": "[", '"': '"', "”": "“"}

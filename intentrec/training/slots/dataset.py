@@ -83,10 +83,12 @@ def _examples(
     intents: list[IntentSpec], supplies: Supplies, schema: Schema, finder: Finder, width: int
 ) -> list[tuple[int, Example]]:
     makers = [
-        Variants(intent, schema.language, supplies[intent.name], _unsure_marker(intent, schema, finder))
-        for intent in intents
+        Variants(
+            intent, support, schema.language, supplies[intent.name], _unsure_marker(intent, schema, finder)
+        )
+        for intent, support in zip(intents, variants.support(intents), strict=True)
     ]
-    counts = [variants.per_example(intent) * variants.size(intent) for intent in intents]
+    counts = [maker.count for maker in makers]
     # The largest intents are thinned first.
     ceiling = max(counts)
     while sum(min(count, ceiling) for count in counts) > _MOST_TEXTS:

@@ -18,17 +18,18 @@ from intentrec.training.adam import Adam
 from intentrec.training.slots import crf, network
 from intentrec.training.slots.dataset import Dataset, Row
 
-RATE, DECAY = 3e-3, 0.05
-INPUT_DROPOUT, DROPOUT, WORD_DROPOUT = 0.3, 0.2, 0.05
-EPOCHS, FEWEST_STEPS, MOST_STEPS = 6, 80, 8_000
+RATE, DECAY = 2.5e-3, 0.2
+INPUT_DROPOUT, DROPOUT, WORD_DROPOUT = 0.3, 0.2, 0.1
+# The inputs are many and move together, so at full size each step would overshoot.
 INPUT_SCALE = 0.15
+TEXTS_PER_STEP, FEWEST_STEPS, MOST_STEPS = 4, 60, 5_000
 _NOISE = 1 << 20
 
 
 def fit(data: Dataset, schema: Schema) -> dict[str, NDArray[Any]]:
     trainer = _Trainer(data, schema)
     size = 16 if len(data.rows) < 5_000 else 32
-    steps = min(max(EPOCHS * len(data.rows) // size, FEWEST_STEPS), MOST_STEPS) if data.rows else 0
+    steps = min(FEWEST_STEPS + len(data.rows) // TEXTS_PER_STEP, MOST_STEPS) if data.rows else 0
     optimizer = Adam(trainer.parameters.values(), RATE, DECAY)
     batches = _batches(data.rows, size)
     for step in progress.track(range(steps), "Learning slots", steps):
@@ -97,8 +98,8 @@ class _Trainer:
             weights[name] = weights[name] + shared.sum(1).view_as(weights[name])
         return weights
 
-    def _drop(self, tensor: Tensor, rate: float | None = None) -> Tensor:
-        mask = self._masks[rate or DROPOUT]
+    def _drop(self, tensor: Tensor, rate: float = DROPOUT) -> Tensor:
+        mask = self._masks[rate]
         if (count := tensor.numel()) >= len(mask):
             mask = mask.repeat(count // len(mask) + 1)
         start = int(self._rng.integers(len(mask) - count))

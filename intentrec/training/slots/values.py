@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from intentrec.declare.spec import EntitySpec, IntentSpec, SlotSpec
+from intentrec.declare.spec import EntitySpec, IntentSpec
 from intentrec.encoder.cached import CachedEncoder
 from intentrec.training import pools, stand_ins
 from intentrec.training.pools import Pool
@@ -37,37 +37,50 @@ Supplies = dict[str, dict[str, Supply]]  # by intent and slot
 
 
 def supplies(intents: list[IntentSpec], language: str, encoder: CachedEncoder) -> Supplies:
-    found = {
-        intent.name: {slot.name: Supply(_own(slot, intent, language), None, 0) for slot in intent.slots}
-        for intent in intents
-    }
-    wanted = [(intent, slot) for intent in intents for slot in intent.slots if is_open(slot.entity)]
-    samples = [found[intent.name][slot.name].own[0].texts[:_COMPARED] for intent, slot in wanted]
-    for (intent, slot), sample, likeness in zip(wanted, samples, _likeness(samples, encoder), strict=True):
-        named, novelty = stand_ins.named(slot.entity.name, slot.name), _novelty(slot, intent)
+    given = given_texts(intents)
+    pooled = {digest: Pool(texts) for digest, texts in given.items()}
+    found: Supplies = {intent.name: {} for intent in intents}
+    for intent in intents:
+        for slot in intent.slots:
+            entity = slot.entity
+            own = [pools.for_slot(slot, intent, language)] if entity.values or not is_open(entity) else []
+            own = [*own, *filter(None, [pooled[entity.digest]])] or [pools.for_slot(slot, intent, language)]
+            found[intent.name][slot.name] = Supply(own, None, 0)
+    wanted = [
+        (found[intent.name], slot) for intent in intents for slot in intent.slots if is_open(slot.entity)
+    ]
+    samples = [slots[slot.name].own[0].texts[:_COMPARED] for slots, slot in wanted]
+    for (slots, slot), sample, likeness in zip(wanted, samples, _likeness(samples, encoder), strict=True):
+        named = stand_ins.named(slot.entity.name, slot.name)
         scores = likeness + np.array([_NAME_WEIGHT * (family == named) for family in stand_ins.FAMILIES])
-        family = list(stand_ins.FAMILIES)[scores.argmax()]
+        family, novelty = (
+            list(stand_ins.FAMILIES)[scores.argmax()],
+            _novelty(slot.entity, given[slot.entity.digest]),
+        )
         if scores.max() < _ALIKE:
             family, novelty = named or ("title" if sample[0].istitle() else "thing"), novelty / 2
-        found[intent.name][slot.name] = found[intent.name][slot.name]._replace(family=family, novelty=novelty)
+        slots[slot.name] = slots[slot.name]._replace(family=family, novelty=novelty)
     return found
+
+
+def given_texts(intents: list[IntentSpec]) -> dict[str, Counter[str]]:
+    """For each entity's digest: how many examples give it each text."""
+    given: dict[str, Counter[str]] = {}
+    for intent in intents:
+        for slot in intent.slots:
+            given.setdefault(slot.entity.digest, Counter()).update(pools.given_counts(intent)[slot.name])
+    return given
 
 
 def is_open(entity: EntitySpec) -> bool:
     return not (entity.closed or entity.pattern or entity.builtin)
 
 
-def _own(slot: SlotSpec, intent: IntentSpec, language: str) -> list[Pool]:
-    surest, given = pools.for_slot(slot, intent, language), pools.given(intent)[slot.name]
-    return [surest, given] if given and given is not surest else [surest]
-
-
-def _novelty(slot: SlotSpec, intent: IntentSpec) -> float:
+def _novelty(entity: EntitySpec, given: Counter[str]) -> float:
     """Stand-ins help where values are few, unless the examples keep repeating those few."""
-    counts: Counter[str] = pools.given_counts(intent)[slot.name]
-    unrepeated = (1 + sum(count == 1 for count in counts.values())) / (1 + counts.total())
-    known = len(pools.listed(slot.entity)) + len(counts)
-    return unrepeated * (0.6 if known < 16 else 0.3 if known < 128 else 0.1)
+    unrepeated = (1 + list(given.values()).count(1)) / (1 + given.total())
+    known = len(pools.listed(entity)) + len(given)
+    return unrepeated * (0.7 if known < 16 else 0.3 if known < 128 else 0.1)
 
 
 def _likeness(samples: list[list[str]], encoder: CachedEncoder) -> NDArray[np.float32]:

@@ -4,6 +4,8 @@ import json
 import math
 import random
 import re
+import statistics
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from intentrec.declare.sentence import join, merge
@@ -16,20 +18,31 @@ from intentrec.training.slots.values import Supply
 
 UNSURE = ""  # the slot of words that may be a value that the author did not mark
 
-_TEXTS = 40  # for an intent with one example; they grow with the root of the number of examples
+_TEXTS = 64  # for an intent with one example; they grow with the root of the number of examples
 _FEW = 12  # examples, up to which most variants are reworded
 _TEMPORAL = frozenset(["date", "time", "datetime", "datetime_range", "duration"])
 
 Parts = list[str | Gap]
 
 
-def size(intent: IntentSpec) -> float:
+def _size(intent: IntentSpec) -> float:
     """The number of examples. A template's sentences are alike, so they count for less."""
     return max(1.0, sum(math.sqrt(len(group)) for group in intent.groups))
 
 
-def per_example(intent: IntentSpec) -> int:
-    return max(2, math.ceil(_TEXTS / math.sqrt(size(intent))))
+def support(intents: list[IntentSpec]) -> list[float]:
+    """For each intent: the number of examples that it learns from. Those of intents with its slots count too."""
+    totals: Counter[tuple[str, str]] = Counter()
+    for intent in intents:
+        for slot in intent.slots:
+            totals[slot.name, slot.entity.digest] += pools.given_counts(intent)[slot.name].total()
+    return [
+        max(
+            _size(intent),
+            statistics.median_low(totals[slot.name, slot.entity.digest] for slot in intent.slots),
+        )
+        for intent in intents
+    ]
 
 
 class Variants:
@@ -38,6 +51,7 @@ class Variants:
     def __init__(
         self,
         intent: IntentSpec,
+        support: float,
         language: str,
         supplies: dict[str, Supply],
         mark_unsure: Callable[[Sentence], Sentence],
@@ -45,7 +59,9 @@ class Variants:
         self._intent, self._language, self._supplies = intent, language, supplies
         self._english, self._mark_unsure = is_english(language), mark_unsure
         self._slots = {slot.name: slot for slot in intent.slots}
-        self._rewording = min(1.0, _FEW / size(intent))
+        self._rewording = min(1.0, _FEW / support)
+        self._per_example = max(2, math.ceil(_TEXTS / math.sqrt(support)))
+        self.count = self._per_example * _size(intent)
         self._temporal = any(
             slot.entity.builtin in _TEMPORAL or supplies[slot.name].family == "time" for slot in intent.slots
         )
@@ -55,10 +71,9 @@ class Variants:
 
     def examples(self, share: float) -> Iterator[Example]:
         """`share` below 1 thins them out, the author's own sentences last."""
-        count = per_example(self._intent)
         for group in self._intent.groups:
             seed = pools.stable_hash(repr((group[0], group[-1])))
-            wanted = share * count * math.sqrt(len(group))
+            wanted = share * self._per_example * math.sqrt(len(group))
             yield from self._of_group(group, seed, int(wanted + seed % 1000 / 1000))
         for name in self._slots:
             for number in range(round(6 * self._rewording * share)):
