@@ -35,7 +35,7 @@ def test_a_curve_on_the_built_in_corpus(run, tmp_path):
     assert 40 < float(few.split("±")[0]) < float(more.split("±")[0])
     assert "model-written" in done.stdout
     assert "Peak MiB" in done.stdout
-    assert "ir, utilities" in (tmp_path / "curve.svg").read_text()
+    assert "ir (model-written), utilities" in (tmp_path / "curve.svg").read_text()
 
 
 @pytest.mark.parametrize(
