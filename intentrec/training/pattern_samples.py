@@ -22,7 +22,7 @@ def samples(pattern: str) -> tuple[str, ...]:
     plain = re.sub(r"\(\?<(?=\w)", "(?P<", pattern)
     plain = re.sub(r"(\[[^\]\\]*)?\\p\{(\w+)\}", _property, plain)
     found: dict[str, None] = {}
-    rng = random.Random(pattern)
+    rng = random.Random(0)
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = re._parser.parse(plain)  # type: ignore[attr-defined]

@@ -53,7 +53,9 @@ FAMILIES = {
         pay the rent | stretch | take out the bins | send the report to Dana | dinner is ready |
         renew my passport | feed the cat | team meeting | see you at the station | check the oven |
         book a haircut | the printer is broken | take my pills | go running | return the library books |
-        happy birthday | email the landlord about the leak | clean the garage | yoga
+        happy birthday | email the landlord about the leak | clean the garage |
+        put the laundry away | we will be there in ten minutes | the code is on your desk | I miss you |
+        turn the heating down | let me know when you land | ask Sam if he wants to come along | yoga
         """,
         free=True,
     ),

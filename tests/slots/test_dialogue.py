@@ -2,6 +2,8 @@
 
 import pytest
 
+from intentrec import Entity, Intent, IntentRec
+
 
 def talk(bot, *texts, **options):
     result = None
@@ -45,6 +47,16 @@ def test_roles_that_the_text_names_outrank_the_expected_one(bot):
     assert (slots["origin"], slots["destination"]) == ("Porto", "Oslo")
 
 
+def test_a_number_goes_to_what_it_counts():
+    number = Entity.builtin("number")
+    hotel = Intent("hotel")
+    hotel.add_template("book {rooms} rooms for {guests} people", rooms=number, guests=number)
+    model = IntentRec(threshold=0)
+    model.add(hotel)
+    assert model.parse("3 people", expect="rooms").slots == {"guests": 3}
+    assert model.parse("4 guests, and I will pay for one room").slots == {"guests": 4, "rooms": 1}
+
+
 def test_a_form_is_filled_by_bare_answers(bot):
     answers = {"origin": "Porto", "destination": "Addis Ababa"}
     result = bot.parse("I need a flight")
@@ -62,6 +74,7 @@ def test_a_form_is_filled_by_bare_answers(bot):
         ("sorry, I meant Lisbon", {"origin": "Lisbon"}),
         ("change it to Oslo", {"origin": "Oslo"}),
         ("change the destination to Oslo", {"destination": "Oslo"}),
+        ("no to Oslo", {"destination": "Oslo"}),
         ("actually to Oslo", {"destination": "Oslo"}),
         ("not York, Oslo", {"destination": "Oslo"}),
         ("in business please", {"cabin": "business"}),
@@ -78,6 +91,7 @@ def test_a_correction_changes_one_slot_and_keeps_the_rest(bot, correction, chang
     [
         ("add mushrooms too", ["ham", "olives", "mushrooms"]),
         ("no olives", ["ham"]),
+        ("and don't forget the onions", ["ham", "olives", "onions"]),
         ("remove the ham", ["olives"]),
         ("onions instead of ham", ["olives", "onions"]),
         ("no, make it pepperoni", ["pepperoni"]),
@@ -107,6 +121,20 @@ def test_a_slot_in_doubt_stays_missing_until_it_is_answered(bot):
 def test_a_text_that_answers_nothing_stands_alone(bot, earlier, text, intent, slots):
     result = talk(bot, earlier, text)
     assert (result.intent, result.slots) == (intent, slots)
+
+
+@pytest.mark.parametrize(
+    ("text", "task"),
+    [
+        ("I have to water the ferns", "water the ferns"),
+        ("the bins go out", "the bins go out"),
+        ("set a reminder for tomorrow", None),
+    ],
+)
+def test_a_slot_for_prose_takes_a_sentence_that_is_no_request(bot, text, task):
+    result = talk(bot, "set a reminder", text)
+    assert result.intent == "remind"
+    assert result.slots.get("task") in (task, task and text)
 
 
 def test_only_can_rule_out_the_earlier_intent(bot):

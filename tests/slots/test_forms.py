@@ -63,6 +63,10 @@ def test_negated_values_are_reported_and_left_out(bot, text, wanted, refused):
     assert [match.value for match in result.entities if match.negated] == refused
 
 
+def test_no_before_a_number_negates_nothing(bot):
+    assert bot.parse("cancel order no 12345").slots == {"ticket": "12345"}
+
+
 def test_a_slot_that_is_declared_as_a_refusal_keeps_its_value():
     allergen = Entity("allergen", ["nuts", "gluten", "dairy"])
     model = IntentRec()

@@ -38,11 +38,15 @@ class SlotFiller:
             return continued
         roles = self._roles.get(intent, [])
         cues = negation.IN_DECLINED_REQUEST if decision.negated else negation.IN_REQUEST
-        asked, guess = turn.expect or (), not intent or decision.confidence < dialogue.CLEAR
-        matches = reader.read(words, features, intent, turn.now, asked, True, cues)
+        asked = turn.expect or ()
+        matches = reader.read(
+            words, features, intent, turn.now, asked, dialogue.may_be_bare(decision, intent), cues
+        )
         # An expected slot of another intent is read as that intent would read it.
         for owner, names in self._other_owners(asked, intent, decision, turn).items():
-            found = reader.read(words, features, owner, turn.now, names, guess, cues)
+            found = reader.read(
+                words, features, owner, turn.now, names, dialogue.may_be_bare(decision, owner), cues
+            )
             matches = _merge(matches, [match for match in found if match.slot in names], asked)
             borrowed = [role for role in self._roles[owner] if role.name in names]
             roles = roles + [role._replace(required=False, default=None) for role in borrowed]

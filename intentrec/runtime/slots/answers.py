@@ -31,23 +31,48 @@ def core(words: Words, in_english: bool) -> tuple[int, int]:
 def read(reading: Reading, asked: Sequence[int], in_english: bool, guess: bool) -> list[Span]:
     """`asked` holds slots by priority. With `guess`, a bare phrase may be an unlisted value."""
     first, stop = core(reading.words, in_english)
-    whole = [span for span in reading.firm if span.first <= first and stop <= span.stop]
+    whole = [span for span in reading.firm if first == stop or span.first <= first < stop <= span.stop]
     for slot in asked:
         for span in whole:
-            if span.slot == slot and not _misplaced(reading, span):
+            if span.slot == slot and not reading.is_misplaced(span):
                 return [span]
     spans = _claim(reading, reading.decode(asked), asked)
-    if first == stop or any(reading.is_firm(span) or _announced(reading, span) for span in spans):
-        return spans
     phrase = reading.words.phrase(first, stop) if in_english else ""
-    if (
-        english.QUESTION.match(phrase)
-        and reading.words.typed[first + 1 : stop] == reading.words.folded[first + 1 : stop]
-    ):
+    if first == stop or english.GIVING_UP.fullmatch(phrase):
+        return [span for span in spans if reading.is_firm(span)]
+    if guess and reading.roles[asked[0]].prose and (stop - first > 2 or not reading.is_ordinary(first, stop)):
+        return _prose(reading, asked[0], first, stop, spans)
+    if any(reading.is_firm(span) or reading.is_announced(span) for span in spans):
+        return spans
+    if in_english and _is_remark(reading, asked, first, stop):
         return []
-    if not guess or len({span.slot for span in spans}) > 1 or english.NO_ANSWER.match(phrase):
+    if not guess or len({span.slot for span in spans}) > 1 or english.CLAUSE.match(phrase):
         return spans
     return _bare(reading, asked, first, stop, spans) or spans
+
+
+def _prose(reading: Reading, slot: int, first: int, stop: int, spans: list[Span]) -> list[Span]:
+    """Asked for a message, the user says nothing else, unless the words show otherwise."""
+    own = [span for span in spans if span.slot == slot]
+    firm = [span for span in spans if reading.is_firm(span) and (span.first <= first or stop <= span.stop)]
+    other_words = stop - first - sum(span.stop - span.first for span in firm)
+    if firm and (own or other_words <= len(firm)):
+        return spans
+    if own and own[0].first <= first + 1 and reading.is_announced(own[0]):
+        return spans
+    if not english.CORRECTION.search(reading.words.phrase(0, first)):
+        first, stop = core(reading.words, in_english=False)
+    return [Span(first, stop, slot, 0)]
+
+
+def _is_remark(reading: Reading, asked: Sequence[int], first: int, stop: int) -> bool:
+    """A question or a statement that names nothing. Only a title can look like one."""
+    typed, folded = reading.words.typed[first:stop], reading.words.folded[first:stop]
+    if typed[1:] != folded[1:]:
+        return False
+    titled = any(reading.roles[slot].free for slot in asked)
+    asks = english.QUESTION.match(reading.words.phrase(first, stop))
+    return bool(asks) or not (titled or english.VERBS.isdisjoint(folded[1:-1]))
 
 
 def _bare(reading: Reading, asked: Sequence[int], first: int, stop: int, spans: list[Span]) -> list[Span]:
@@ -67,28 +92,9 @@ def _bare(reading: Reading, asked: Sequence[int], first: int, stop: int, spans: 
     return []
 
 
-def _cue(reading: Reading, span: Span) -> str:
-    """The word before the span."""
-    words = reading.words
-    if not span.first or english.CHANGE_TO.search(words.phrase(max(0, span.first - 5), span.first)):
-        return ""
-    return words.folded[span.first - 1]
-
-
-def _announced(reading: Reading, span: Span) -> bool:
-    """Whether the span follows a word that its slot follows in the examples."""
-    return _cue(reading, span) in reading.roles[span.slot].cues
-
-
-def _misplaced(reading: Reading, span: Span) -> bool:
-    """Whether it follows a word that announces only other roles of its entity."""
-    cue, own = _cue(reading, span), reading.roles[span.slot]
-    return cue not in own.cues and any(cue in role.cues for role in reading.roles if role.kind == own.kind)
-
-
 def _claim(reading: Reading, spans: list[Span], asked: Sequence[int]) -> list[Span]:
     """Hand each value whose own words name no role to the first slot asked for that can take it."""
-    loose = [span for span in spans if not _announced(reading, span)]
+    loose = [span for span in spans if not reading.is_announced(span)]
     taken = {span.slot for span in spans if span not in loose}
     claimed = {}
     for span in loose:
@@ -97,7 +103,7 @@ def _claim(reading: Reading, spans: list[Span], asked: Sequence[int]) -> list[Sp
         for slot in asked:
             role = reading.roles[slot]
             option = rivals.get(slot, span._replace(slot=slot) if role.kind == kind else None)
-            if option and (role.many or slot not in taken) and not _misplaced(reading, option):
+            if option and (role.many or slot not in taken) and not reading.is_misplaced(option):
                 claimed[span] = option
                 taken.add(slot)
                 break

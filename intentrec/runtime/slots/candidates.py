@@ -29,10 +29,15 @@ class Finder:
         return _longest(self._lexicon.find(words, kinds, typos))
 
     def find(
-        self, words: Words, kinds: Collection[int], now: datetime | None, expected: Collection[int] = ()
+        self,
+        words: Words,
+        kinds: Collection[int],
+        now: datetime | None,
+        expected: Collection[int] = (),
+        typos: bool = True,
     ) -> list[Candidate]:
         """The matches of these entities. They may overlap, except that a longer one hides its own parts."""
-        found = self.find_listed(words, kinds)
+        found = self.find_listed(words, kinds, typos)
         for number in kinds:
             kind = self._schema.kinds[number]
             if kind.pattern:

@@ -11,8 +11,15 @@ from intentrec.runtime.slots.words import Words
 from intentrec.runtime.turn import Turn
 
 # The confidence from which a text is clearly a request of its own, whatever the threshold.
-CLEAR = 0.6
+_CLEAR = 0.6
+# The confidence from which that holds even if the text looks like a value.
 _SURE = 0.85
+
+
+def may_be_bare(decision: Decision, intent: str) -> bool:
+    """Whether the whole text could be a value for this intent, rather than a request."""
+    found = decision.intent or decision.negated
+    return found is None or decision.confidence < (_SURE if found == intent else _CLEAR)
 
 
 def follow_up(
@@ -26,31 +33,32 @@ def follow_up(
     if turn.only is not None and intent not in turn.only:
         return None
     phrase = words.phrase() if reader.english else ""
-    corrects = bool(english.CORRECTION.search(phrase)) and not english.ADDITION.search(phrase)
-    own = (decision.intent or decision.negated) if decision.confidence >= CLEAR else None
+    adds = bool(english.ADDITION.search(phrase))
+    corrects = not adds and bool(english.CORRECTION.search(phrase))
+    invited = corrects or bool(turn.expect or earlier.missing)
+    own = (decision.intent or decision.negated) if decision.confidence >= _CLEAR else None
     asked = _priorities(words, roles, earlier, turn.expect, corrects)
-    guess = own in (None, intent) and (corrects or bool(turn.expect or earlier.missing))
-    matches = reader.read(words, features, intent, turn.now, asked, guess, negation.IN_FOLLOW_UP)
-    matches = [_unnegate(match, words, roles, earlier) for match in matches]
+    guess = invited and may_be_bare(decision, intent)
+    found = reader.read(words, features, intent, turn.now, asked, guess, negation.IN_FOLLOW_UP)
+    matches = [_unnegate(match, words, roles, earlier) for match in found]
+    rest = _other_words(words, matches, roles, reader.english)
+    listed = any(reader.listed(match, intent) for match in matches)
 
-    # A slot that takes any words would swallow "cancel my order".
-    if (
-        own not in (None, intent)
-        and decision.confidence >= _SURE
-        and not any(reader.listed(m, intent) for m in matches)
-    ):
+    if own not in (None, intent):
+        # Unlisted words are weak evidence: a slot that takes any would swallow "cancel my order".
+        continues = bool(matches) and not rest and (listed or decision.confidence < _SURE)
+    elif matches and not rest:
+        continues = True
+    elif own is None:
+        # A question that the bot has no intent for may hold a value, but answers nothing.
+        asks = not corrects and english.QUESTION.match(phrase)
+        continues = bool(matches) and not asks and (invited or (listed and (adds or rest == 1)))
+    else:
+        continues = decision.intent == intent and (
+            bool(earlier.missing) or (bool(matches) and (invited or adds))
+        )
+    if not continues:
         return None
-    if not _only_values(words, matches, roles, reader.english):
-        if own is None:
-            continues = (
-                any(reader.listed(match, intent) for match in matches) or corrects or bool(earlier.missing)
-            )
-            continues = continues and bool(matches) and not _asks(words, reader.english, corrects)
-        else:
-            amends = bool(matches) and (corrects or bool(english.ADDITION.search(phrase)))
-            continues = own == decision.intent == intent and (amends or bool(earlier.missing))
-        if not continues:
-            return None
     slots, missing = form.fill(roles, matches, earlier, replace=corrects)
     confidence = max(earlier.confidence, dict(decision.ranking).get(intent, 0.0))
     others = [(name, min(score, confidence)) for name, score in decision.ranking if name != intent]
@@ -73,23 +81,19 @@ def _priorities(
 
 
 def _unnegate(match: EntityMatch, words: Words, roles: list[Role], earlier: Result) -> EntityMatch:
-    """ "No Oslo", after Porto, is a correction that lacks its comma."""
+    """After Porto, "no Oslo" is a correction that lacks its comma."""
     if not match.negated or words.folded[0] != "no" or words.covering(match.start, match.end)[0] != 1:
         return match
     single = any(role.name == match.slot and not role.many for role in roles)
     return replace(match, negated=not single or earlier.slots.get(match.slot, match.value) == match.value)
 
 
-def _only_values(words: Words, matches: list[EntityMatch], roles: list[Role], in_english: bool) -> bool:
-    """Whether the text has values, and nothing else that could make it a request."""
+def _other_words(words: Words, matches: list[EntityMatch], roles: list[Role], in_english: bool) -> int:
+    """How many words, besides the values and what links them, could make the text a request."""
     rest = set(range(*answers.core(words, in_english)))
     for match in matches:
         first, stop = words.covering(match.start, match.end)
+        # With no list of a language's prepositions, the word before a value is taken for one.
         rest.difference_update(range(first - (not in_english), stop))
     idle = {role.name.lower() for role in roles} | (english.LINKING_WORDS if in_english else set())
-    return bool(matches) and all(words.folded[at] in idle or not words.folded[at].isalnum() for at in rest)
-
-
-def _asks(words: Words, in_english: bool, corrects: bool) -> bool:
-    """A question that the bot has no intent for may hold a value, but answers nothing."""
-    return in_english and not corrects and english.QUESTION.match(words.phrase()) is not None
+    return sum(words.folded[at].isalnum() and words.folded[at] not in idle for at in rest)

@@ -8,21 +8,24 @@ FUNCTION_WORDS = frozenset(
     a about after again all also am an and any anybody anyone anything anywhere are as at be because been
     before both but by can could d did do does doing don down else ever everyone everything for from get
     had has have he hello her here hers hey hi him his hmm how i if in instead into is isn it its just let ll
-    m may maybe me might mine more much must my myself no nobody none nope nor not nothing now nowhere of off
+    m maybe me might mine more much must my myself no nobody none nope nor not nothing now nowhere of off
     oh ok okay on once one only onto or other our ours out over please pls re really s shall she should so
     some somebody someone something somewhere sorry sure t than thank thanks that the their them then there
     these they this those to too uh um up us ve very was we well were what whatever when where which who whom
-    why will with without would yeah yep yes yet you your
+    why with without would yeah yep yes yet you your
     """.split()  # noqa: SIM905
 )
+
+ARTICLES = frozenset(["a", "an", "the", "my"])
 
 # Names that are everyday words too.
 _HOMOGRAPHS = frozenset(
     """
     amber apple april art august bar bath best bill bob boots buffalo carol chad chase china christian cork
     dawn deal derby drew earl faith frank gap gene grace grant guy hazel holly home hope hull iris ivy jack
-    jersey joy june march mark max miles mobile next nice nick normal orange page pat penny phoenix ray
+    jersey joy june march mark max may miles mobile next nice nick normal orange page pat penny phoenix ray
     reading rich rob rose ruby sale sandy shell sky split square sue summer surprise target tours turkey wells
+    will
     """.split()  # noqa: SIM905
 )
 
@@ -30,9 +33,9 @@ _HOMOGRAPHS = frozenset(
 _NOT = r"(?:not|never|(?:do|does|ca|wo)n ' t|dont|doesnt|cant|cannot)"
 _BETWEEN = r"(?:(?:a|an|the|any|more|extra|some|added|my|of|to|from|in|on|at|for|with|by|via) ){0,3}"
 REFUSAL = re.compile(
-    r"(?<!\S)(?:no|not|without|w / o|except|excluding|minus|sans|neither|nor|instead of|rather than|"
+    r"(?<!\S)(?:not|without|w / o|except|excluding|minus|sans|neither|nor|instead of|rather than|"
     r"other than|apart from|(?:any|every)\w* but|hold the|skip the|leave (?:out|off)|allergic to) "
-    rf"{_BETWEEN}$"
+    rf"{_BETWEEN}$|(?<!\S)no (?:more |extra |added )?$"
 )
 # These can decline the whole request just as well: "I don't want a large pizza".
 DISLIKE = re.compile(
@@ -40,7 +43,7 @@ DISLIKE = re.compile(
 )
 # These take a value out only in a follow-up. Elsewhere they are what the request is about.
 REMOVAL = re.compile(rf"(?<!\S)(?:remove|drop|lose|forget|scrap|take (?:off|out|away)) {_BETWEEN}$")
-NO_REFUSAL = re.compile(r"(?<!\S)(?:why not|if not|or not|whether not|no no) (?:\S+ ){0,3}$")
+NO_REFUSAL = re.compile(rf"(?<!\S)(?:why not|if not|or not|no no|{_NOT} (?:forget|remove|skip)) {_BETWEEN}$")
 LIST_JOINT = re.compile(r"(?:, )?(?:(?:or|nor|and|&|/) )?(?:(?:any|the) )?")
 
 CORRECTION = re.compile(
@@ -64,12 +67,15 @@ LEAD_OUT = re.compile(
     r"(?<!\S)(?:(?:[.,;:!?]|please|pls|thanks|thank you|instead|then|too|as well|actually|i (?:think|guess)|"
     r"(?:is|would be|sounds) (?:fine|good|great)) )*$"
 )
-# A question, a refusal or a command is no bare answer.
-NO_ANSWER = re.compile(
-    r"(?:what|who|why|how|when|where|which|can|could|do|does|did|is|are|i|you|tell me|never ?mind|"
-    r"forget (?:it|that|about)|not sure|(?:no )?idea|dunno|don ' t|dont) |"
-    r"(?:cancel|stop|quit|help|skip|bye|goodbye|go back|start over)(?: (?:it|that|this|me))? $"
+GIVING_UP = re.compile(
+    r"(?:never ?mind|forget (?:it|that|about it)|(?:i (?:' m |am )?)?not sure(?: yet)?|"
+    r"(?:i have )?(?:no )?idea|"
+    r"dunno|(?:i )?(?:don ' t|dont|do not) know|(?:cancel|stop|quit|help|skip)(?: (?:it|that|this|me))?|"
+    r"bye|goodbye|go back|start over) "
 )
+# A whole clause is no bare answer, unless the slot takes prose.
+CLAUSE = re.compile(r"(?:what|who|why|how|when|where|which|can|could|do|does|did|is|are|i|you|tell me) ")
+VERBS = frozenset(["is", "are", "was", "were", "has", "have", "does", "did"])
 QUESTION = re.compile(r"(?:what|who|why|how|when|where|which) (?!about )")
 # A text of values and these words asks for nothing new.
 LINKING_WORDS = frozenset(

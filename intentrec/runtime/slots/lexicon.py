@@ -137,16 +137,15 @@ class Lexicon:
             return []
         # One slip leaves one end of the word as it was, so only words that share an end need comparing.
         reach = min(3, (len(word) - 1) // 2)
-        ahead = lines.starting(self._vocabulary, word[:reach])
-        behind = lines.starting(self._backwards, word[: -reach - 1 : -1])
-        if not (ahead or behind) or word in ahead:
+        head, tail = word[:reach], word[: -reach - 1 : -1]
+        shares_an_end = lines.any_starts(self._vocabulary, head) or lines.any_starts(self._backwards, tail)
+        if not shares_an_end or lines.holds(self._vocabulary, word) or self._knows(typed):
             return []
+        ahead, behind = lines.starting(self._vocabulary, head), lines.starting(self._backwards, tail)
         limit = 1 + (len(word) >= _SHORTEST_DOUBLE_TYPO)
         near = _within(word, ahead, limit)
         near |= {other[::-1]: slips for other, slips in _within(word[::-1], behind, limit).items()}
-        if not near or self._knows(typed):
-            return []
-        fewest = min(near.values())
+        fewest = min(near.values(), default=0)
         return sorted(other for other, slips in near.items() if slips == fewest)
 
 

@@ -18,6 +18,11 @@ def unpack(array: NDArray[Any]) -> list[str]:
     return str(array.data, errors="surrogatepass").split("\n") if len(array) else []
 
 
+def holds(lines: list[str], line: str) -> bool:
+    at = bisect_left(lines, line)
+    return at < len(lines) and lines[at] == line
+
+
 def any_starts(lines: list[str], prefix: str) -> bool:
     at = bisect_left(lines, prefix)
     return at < len(lines) and lines[at].startswith(prefix)

@@ -27,6 +27,8 @@ def negated(
             flags.append(slot == last_slot and goes_on)
         else:
             cued = any(cue.search(before) for cue in cues) and not english.NO_REFUSAL.search(before)
+            # As in "order no 12345".
+            cued = cued and not (before.endswith("no ") and words.folded[first].isdigit())
             flags.append(cued or words.folded[stop : stop + 2] == ["-", "free"])
         last_stop, last_slot = stop, slot
     return flags

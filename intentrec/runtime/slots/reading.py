@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from intentrec.result import EntityMatch
-from intentrec.runtime.slots import decoder, english
+from intentrec.runtime.slots import cues, decoder, english
 from intentrec.runtime.slots.decoder import BARRED, Span
 from intentrec.runtime.slots.lexicon import Candidate
 from intentrec.runtime.slots.schema import Kind, Role
@@ -59,12 +59,23 @@ class Reading:
         everyday = self.is_ordinary(first, stop) and any(map(str.isalpha, typed))
         if not (everyday or english.may_be_a_word(typed, candidate.value)):
             score += FIRM + FIRM_WORD * (stop - first)
+        if self._kinds[candidate.kind].builtin == "number" and self._is_part(candidate):
+            score -= FIRM
         if self._kinds[candidate.kind].open:
             # An unlisted value may hold a listed one ("New Jersey") and gains as much, but may not cut one.
             column = self._scores[first:stop, slot]
             column[0, INSIDE] += score - FIRM_WORD - decoder.score(self.tagged, first, stop, slot)
             column[1:, START] = column[:-1, END] = BARRED
         return Span(first, stop, slot, score)
+
+    def _is_part(self, number: Candidate) -> bool:
+        """Whether a number is also read as a time, a price or the like, which takes more to match."""
+        return any(
+            self._kinds[kind].builtin not in (None, "number")
+            and first <= number.first
+            and number.stop <= stop
+            for first, stop, kind in self._candidates
+        )
 
     def is_ordinary(self, first: int, stop: int) -> bool:
         """Whether these are only signs and function words. "US" and "May" stand out by their capitals."""
@@ -94,24 +105,65 @@ class Reading:
                 spans += [span._replace(score=CERTAIN + span.score) for span in own]
         return decoder.settle(spans, len(self.words))
 
-    def decode(self, expected: Sequence[int] = (), extra: Sequence[Span] = ()) -> list[Span]:
-        scores, fixed = self._scores, [*self.firm, *extra]
+    def decode(self, expected: Sequence[int] = ()) -> list[Span]:
+        scores, fixed = self._scores, self.firm
         if expected:
             scores = scores.copy()
             scores[:, expected, START] += EXPECTED
             fixed = [s._replace(score=s.score + EXPECTED) if s.slot in expected else s for s in fixed]
         spans = self._settle(scores, fixed)
         if crowded := self._crowded(spans):
-            scores = scores.copy()
-            for best in crowded:
-                scores[:, best.slot, START] -= REPEAT
-                scores[best.first, best.slot, START] += REPEAT
-                fixed = [
-                    s._replace(score=s.score - REPEAT) if s.slot == best.slot and s.first != best.first else s
-                    for s in fixed
-                ]
-            spans = self._settle(scores, fixed)
-        return self._closed(spans)
+            spans = self._settle(*self._thinned(scores, fixed, crowded))
+        return self._closed(self._recast(spans))
+
+    def _thinned(self, scores: Scores, fixed: list[Span], crowded: list[Span]) -> tuple[Scores, list[Span]]:
+        """The rivals of each slot's best span lose weight. In "off on Monday", the "on" loses all."""
+        scores, firsts = scores.copy(), {best.slot: best.first for best in crowded}
+        for slot, first in firsts.items():
+            scores[:, slot, START] -= REPEAT
+            scores[first, slot, START] += REPEAT
+        thinned = []
+        for span in fixed:
+            if firsts.get(span.slot, span.first) == span.first:
+                thinned.append(span)
+            elif not self.is_ordinary(span.first, span.stop):
+                thinned.append(span._replace(score=span.score - REPEAT))
+        return scores, thinned
+
+    def _recast(self, spans: list[Span]) -> list[Span]:
+        """Between roles of one entity, a cue outranks the tagger, and "Oslo or Porto" has one role."""
+        for position, span in enumerate(spans):
+            role, before = self.roles[span.slot], spans[position - 1]
+            joined = position and self.words.folded[before.stop : span.first] == ["or"]
+            if joined and self.roles[before.slot].kind == role.kind:
+                spans[position] = span._replace(slot=before.slot)
+            elif not role.many and len(slots := self._cued(span)) == 1:
+                spans[position] = span._replace(slot=slots[0])
+        return spans
+
+    def _cued(self, span: Span) -> list[int]:
+        """The slots that could take the span, and that have its cue in the examples."""
+        rivals = [slot for slot in range(len(self.roles)) if self._could_take(span, slot)]
+        following = "".join(self.words.folded[span.stop : span.stop + 1])
+        for cue in (cues.unit(following), cues.before(self.words, span.first)):
+            if slots := [slot for slot in rivals if cue in self.roles[slot].cues]:
+                return slots
+        return []
+
+    def _could_take(self, span: Span, slot: int) -> bool:
+        """Another role of its entity can, and so can another built-in that reads the same words."""
+        if self.roles[slot].kind == self.roles[span.slot].kind:
+            return True
+        built_in = self.kind(slot).builtin and self.kind(span.slot).builtin
+        return bool(built_in and self._candidate(span._replace(slot=slot)))
+
+    def is_announced(self, span: Span) -> bool:
+        return span.slot in self._cued(span)
+
+    def is_misplaced(self, span: Span) -> bool:
+        """Whether its cue announces only other roles."""
+        slots = self._cued(span)
+        return bool(slots) and span.slot not in slots
 
     def _closed(self, spans: list[Span]) -> list[Span]:
         """A learned value that opens a bracket or a quotation takes the sign that closes it."""

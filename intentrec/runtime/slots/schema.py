@@ -24,8 +24,9 @@ class Role(NamedTuple):
     default: Any  # as `defaults.dump` gives it
     many: bool
     negatable: bool
-    free: bool  # almost any words can be its value, as with a title or a message
-    cues: list[str]  # the words that stand before it in the examples
+    free: bool  # almost any words can be its value, as with a title
+    prose: bool  # even a whole sentence, as with a message
+    cues: list[str]  # the words that announce it in the examples
 
 
 class Schema(NamedTuple):

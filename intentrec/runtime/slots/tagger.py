@@ -19,6 +19,9 @@ PREFIX = "tagger."
 # These weights have a row for each label, and `intent` has one for each intent.
 BY_LABEL = ("hint", "out", "out_bias", "trust")
 
+# Attention grows with the square of the words that it sees at once.
+WINDOW, _STRIDE = 128, 96
+
 # For each word and slot: how well a value starts here, holds this word, and ends here.
 START, INSIDE, END = range(3)
 Scores = NDArray[np.float32]
@@ -75,12 +78,22 @@ class Tagger:
             for slot, role in enumerate(roles):
                 if role.kind == candidate.kind:
                     mark(evidence[:, slot], candidate.first, candidate.stop)
-        inputs = {
-            "layers": features.layers,
-            "overlaps": overlaps(words, features),
-            "shapes": np.array(shapes(words), np.int64),
-            "evidence": evidence,
-        }
+        text = features.layers, overlaps(words, features), np.array(shapes(words), np.int64), evidence
+        if len(words) <= WINDOW:
+            return self._window(intent, *text)
+        return np.concatenate([self._part(intent, first, *text) for first in range(0, len(words), _STRIDE)])
+
+    def _part(self, intent: str, first: int, layers: NDArray[Any], *by_word: NDArray[Any]) -> Scores:
+        """The scores of one stride of a long text, with words on both sides as context."""
+        start = max(0, first - (WINDOW - _STRIDE) // 2)
+        touching, *rest = (array[start : start + WINDOW] for array in by_word)
+        tokens = touching.sum(axis=0) > 0
+        # The graph cannot take an empty array, and some signs have no token.
+        tokens[0] = True
+        return self._window(intent, layers[tokens], touching[:, tokens], *rest)[first - start :][:_STRIDE]
+
+    def _window(self, intent: str, *text: NDArray[Any]) -> Scores:
+        inputs = dict(zip(("layers", "overlaps", "shapes", "evidence"), text, strict=True))
         scores: Scores = self._run(None, inputs | self._inputs[intent])[0]
         return scores
 

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -21,12 +21,12 @@ from intentrec.runtime.slots.words import Words
 from intentrec.training import pools
 from intentrec.training.examples import Example
 from intentrec.training.slots import network, variants
+from intentrec.training.slots.rewording import UNSURE, Marker
 from intentrec.training.slots.values import Supplies
-from intentrec.training.slots.variants import UNSURE, Variants
+from intentrec.training.slots.variants import Variants
 
 _MOST_TEXTS = 40_000
 _MOST_BYTES = 1_200_000_000
-_LONGEST = 128  # words
 # Built-ins take milliseconds a text, and an author with more examples than this marks them all.
 _FEW_EXAMPLES = 50
 _ANY_DAY = datetime(2024, 5, 15, 12, tzinfo=UTC)
@@ -38,6 +38,7 @@ Labelled = tuple[int, int, int]  # first word, stop, label
 
 class Row(NamedTuple):
     intent: int
+    labels: list[int]
     offset: int  # of its first word among all words
     length: int
     gold: list[Labelled]
@@ -52,57 +53,60 @@ class Dataset:
     shapes: NDArray[np.int64]
 
 
+class _Text(NamedTuple):
+    intent: int
+    example: Example
+    roles: list[Role]  # those that it says something about
+
+
 def build(
     intents: list[IntentSpec], supplies: Supplies, schema: Schema, finder: Finder, encoder: CachedEncoder
 ) -> Dataset:
     width = next(encoder.stream(["a"])).layers[0, network.LAYERS].size
-    examples = _examples(intents, supplies, schema, finder, width)
-    split = [Words(example.text) for _, example in examples]
-    vectors = torch.empty(sum(map(len, split)), width, dtype=torch.float16)
+    texts = _fitting(list(_texts(intents, supplies, schema, finder)), _MOST_BYTES // (2 * width))
+    vectors = torch.empty(sum(len(words) for _, words in texts), width, dtype=torch.float16)
     shapes: list[int] = []
     rows = []
     repeated = _repeated(intents, schema)
-    stream = encoder.stream([example.text for _, example in examples])
-    for (intent, example), words, features in zip(examples, split, stream, strict=True):
-        if 0 < len(words) <= _LONGEST:
-            offset = len(shapes)
-            layers, overlaps = (
-                torch.tensor(features.layers),
-                torch.from_numpy(tagger.overlaps(words, features)),
-            )
-            vectors[offset : offset + len(words)] = network.pool(layers, overlaps)
-            shapes += tagger.shapes(words)
-            roles = schema.roles[intents[intent].name]
-            rows.append(
-                Row(intent, offset, len(words), *_label(example, words, roles, schema, finder, repeated))
-            )
-    return Dataset(rows, vectors[: len(shapes)], np.array(shapes, np.int64))
+    stream = encoder.stream([words.text for _, words in texts])
+    for ((intent, example, roles), words), features in zip(texts, stream, strict=True):
+        offset, overlaps = len(shapes), torch.from_numpy(tagger.overlaps(words, features))
+        vectors[offset : offset + len(words)] = network.pool(torch.tensor(features.layers), overlaps)
+        shapes += tagger.shapes(words)
+        spans = _label(example, words, roles, schema, finder, repeated)
+        rows.append(Row(intent, [role.label for role in roles], offset, len(words), *spans))
+    return Dataset(rows, vectors, np.array(shapes, np.int64))
 
 
-def _examples(
-    intents: list[IntentSpec], supplies: Supplies, schema: Schema, finder: Finder, width: int
-) -> list[tuple[int, Example]]:
+def _texts(intents: list[IntentSpec], supplies: Supplies, schema: Schema, finder: Finder) -> Iterator[_Text]:
     makers = [
         Variants(
             intent, support, schema.language, supplies[intent.name], _unsure_marker(intent, schema, finder)
         )
         for intent, support in zip(intents, variants.support(intents), strict=True)
     ]
-    counts = [maker.count for maker in makers]
     # The largest intents are thinned first.
-    ceiling = max(counts)
-    while sum(min(count, ceiling) for count in counts) > _MOST_TEXTS:
+    ceiling = max(maker.count for maker in makers)
+    while sum(min(maker.count, ceiling) for maker in makers) > _MOST_TEXTS:
         ceiling *= 0.9
-    examples = [
-        (row, example)
-        for row, (maker, count) in enumerate(zip(makers, counts, strict=True))
-        for example in dict.fromkeys(maker.examples(min(1, ceiling / count)))
+    for row, (maker, roles) in enumerate(zip(makers, schema.roles.values(), strict=True)):
+        share, typed = min(1, ceiling / maker.count), [role for role in roles if not role.free]
+        yield from (_Text(row, example, roles) for example in dict.fromkeys(maker.examples(share)))
+        yield from (_Text(row, example, typed) for example in maker.contrasts(share))
+
+
+def _fitting(texts: list[_Text], most_words: int) -> list[tuple[_Text, Words]]:
+    """The texts that have words, thinned evenly until about `most_words` are left."""
+    lengths = [len(Words(text.example.text)) for text in texts]
+    bound = 2**64 * most_words / max(1, sum(lengths))
+    return [
+        (text, Words(text.example.text))
+        for text, length in zip(texts, lengths, strict=True)
+        if length and pools.stable_hash(text.example.text) < bound
     ]
-    share = _MOST_BYTES / (2 * width * max(1, sum(len(Words(example.text)) for _, example in examples)))
-    return [pair for pair in examples if pools.stable_hash(pair[1].text) < share * 2**64]
 
 
-def _unsure_marker(intent: IntentSpec, schema: Schema, finder: Finder) -> Callable[[Sentence], Sentence]:
+def _unsure_marker(intent: IntentSpec, schema: Schema, finder: Finder) -> Marker:
     """Authors write "a large pizza" without marking the size. That must not teach that it is no size."""
     roles = schema.roles[intent.name]
     few = len(intent.groups) <= _FEW_EXAMPLES
@@ -151,9 +155,9 @@ def _label(
     finder: Finder,
     repeated: set[tuple[int, str]],
 ) -> tuple[list[Labelled], list[Labelled], list[tuple[int, int]]]:
-    rng = random.Random(example.text)
+    rng = random.Random(pools.stable_hash(example.text))
     by_name = {role.name: role for role in roles}
-    found = {c[:3]: c.firm for c in finder.find_listed(words, {role.kind for role in roles}, typos=False)}
+    found = {c[:3]: c.firm for c in finder.find(words, {role.kind for role in roles}, _ANY_DAY, typos=False)}
     gold, unsure, done = [], [], 0
     for start, end, name in example.mentions:
         first, stop = words.covering(start, end)

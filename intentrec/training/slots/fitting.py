@@ -54,7 +54,7 @@ def _traits(schema: Schema) -> tuple[Tensor, int]:
     A label's weights are its own plus those of its traits, so that few examples go further. The traits are
     being a slot at all, its entity, and the words of its name: `return_date` learns from `return_time`.
     """
-    numbers: dict[str | int, int] = {}
+    numbers: dict[object, int] = {}
     found = {
         role.label: [
             numbers.setdefault(trait, len(numbers) + 1)
@@ -74,13 +74,12 @@ class _Trainer:
         self._data = data
         self._generator = torch.Generator().manual_seed(0)
         self._rng = np.random.default_rng(0)
-        self._labels = [[role.label for role in roles] for roles in schema.roles.values()]
         self._traits, traits = _traits(schema)
         sample = data.vectors[:: 1 + len(data.vectors) // 4096].float()
         self._mean = sample.mean(0)
         self._scale = INPUT_SCALE / (sample.var(0, correction=0) + 1e-4).sqrt()
         self.parameters = network.initial(
-            len(self._mean), len(self._labels), len(self._traits), self._generator
+            len(self._mean), len(schema.roles), len(self._traits), self._generator
         )
         for name in ("out", "hint"):
             self.parameters[f"{name}_shared"] = torch.zeros(traits, 3 * network.HIDDEN)
@@ -106,7 +105,7 @@ class _Trainer:
         return tensor * mask[start : start + count].view_as(tensor)
 
     def backward(self, rows: list[Row]) -> None:
-        labels = sorted({label for intent in {row.intent for row in rows} for label in self._labels[intent]})
+        labels = sorted({label for row in rows for label in row.labels})
         gold, evidence, allowed = self._targets(rows, labels)
         positions = np.arange(gold.shape[1])
         present = positions < np.array([row.length for row in rows])[:, None]
@@ -138,7 +137,7 @@ class _Trainer:
         gold, evidence = np.zeros((2, *shape, 3), np.float32)
         allowed = np.zeros(shape, np.bool_)
         for at, row in enumerate(rows):
-            allowed[at][: row.length, [column[label] for label in self._labels[row.intent]]] = True
+            allowed[at][: row.length, [column[label] for label in row.labels]] = True
             for first, stop in row.unsure:
                 allowed[at, first:stop] = False
             for target, spans in ((gold, row.gold), (evidence, row.hints)):

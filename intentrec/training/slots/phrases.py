@@ -4,6 +4,7 @@ from intentrec.training.stand_ins import split
 
 OPENERS = split(
     """
+    🙂 | 👋 | ok!! | two things: | urgent - | yo | damn, | 3 questions. |
     please | hi, | hey | hello, | could you | can you please | ok so | um | I'd like to | I want to |
     I need you to | good morning, | quick question, | sorry to bother you, | yes | actually |
     would you mind if I ask, | great, now | help me | I was wondering, | let's | alright | just |
@@ -72,4 +73,3 @@ PREPOSITIONS = split(
     of | on | onto | over | since | till | to | under | until | via | with | without
     """
 )
-ARTICLES = split("a | an | my | the")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from intentrec import defaults
 from intentrec.declare.spec import EntitySpec, Gap, IntentSpec, Sentence, Spec
-from intentrec.runtime.slots import declared, lexicon, lines, negation
+from intentrec.runtime.slots import cues, declared, lexicon, lines, negation
 from intentrec.runtime.slots.schema import Kind, Role, Schema
 from intentrec.runtime.slots.words import Words
 from intentrec.training import pools
@@ -33,7 +33,7 @@ def schema(spec: Spec, intents: list[IntentSpec], supplies: Supplies) -> Schema:
     labels: dict[tuple[str, int], int] = {}
     roles = {}
     for intent in intents:
-        cues, exclusions = _usage(intent)
+        usual, exclusions = _usage(intent)
         roles[intent.name] = [
             Role(
                 slot.name,
@@ -44,7 +44,8 @@ def schema(spec: Spec, intents: list[IntentSpec], supplies: Supplies) -> Schema:
                 slot.many,
                 spec.english and spec.negation and slot.name not in exclusions,
                 supplies[intent.name][slot.name].free,
-                cues[slot.name],
+                supplies[intent.name][slot.name].prose,
+                usual[slot.name],
             )
             for slot in intent.slots
         ]
@@ -63,7 +64,7 @@ def schema(spec: Spec, intents: list[IntentSpec], supplies: Supplies) -> Schema:
 
 
 def _usage(intent: IntentSpec) -> tuple[dict[str, list[str]], set[str]]:
-    """The usual words before each slot, and the slots whose very meaning is what the user does not want."""
+    """The usual cues of each slot, and the slots whose very meaning is what the user does not want."""
     names = [slot.name for slot in intent.slots]
     before: dict[str, Counter[str]] = {name: Counter() for name in names}
     balance: Counter[str] = Counter()
@@ -79,14 +80,17 @@ def _usage(intent: IntentSpec) -> tuple[dict[str, list[str]], set[str]]:
             if (name, not negated) in uses:
                 contrasted.add(name)
         stops = {0, *(stop for _, stop, _ in spans)}
-        for first, _, slot in spans:
+        for first, stop, slot in spans:
+            if intent.slots[slot].entity.builtin == "number":
+                following = "".join(words.folded[stop : stop + 1])
+                before[names[slot]].update(filter(None, map(cues.unit, (following, names[slot].lower()))))
             if first not in stops and words.folded[first - 1].isalpha():
-                before[names[slot]][words.folded[first - 1]] += 1
-    cues = {
-        name: sorted(word for word, count in words.items() if 20 * count >= words.total())
+                before[names[slot]][cues.before(words, first)] += 1
+    usual = {
+        name: sorted(word for word, count in words.items() if count > 2 or 20 * count >= words.total())
         for name, words in before.items()
     }
-    return cues, {name for name, surplus in balance.items() if surplus >= 0} - contrasted
+    return usual, {name for name, surplus in balance.items() if surplus >= 0} - contrasted
 
 
 def lexicon_arrays(intents: list[IntentSpec], schema: Schema) -> Arrays:

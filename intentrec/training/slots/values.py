@@ -32,6 +32,10 @@ class Supply(NamedTuple):
     def free(self) -> bool:
         return self.family is not None and stand_ins.FAMILIES[self.family].free
 
+    @property
+    def prose(self) -> bool:
+        return self.family == "text"
+
 
 Supplies = dict[str, dict[str, Supply]]  # by intent and slot
 
