@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from intentrec import building, bundle
 from intentrec.building import TrainReport
@@ -20,6 +20,12 @@ from intentrec.runtime import artifact
 from intentrec.runtime.engine import Engine
 from intentrec.runtime.parser import Parser, check_device, check_threshold
 from intentrec.text import MAX_TEXT_LENGTH, is_english
+
+
+class Generated(NamedTuple):
+    text: str
+    intent: str
+    similar: bool  # false: it says the opposite, and taught the negation model
 
 
 class IntentRec(Tracked, Parser):
@@ -120,6 +126,12 @@ class IntentRec(Tracked, Parser):
     def train(self) -> TrainReport:
         """Load the model for these declarations, or build it."""
         return self._update()[1]
+
+    def generated(self) -> list[Generated]:
+        """The sentences that `augment` made from the declared ones."""
+        engine = self._engine()
+        made = engine.artifact["intents"].meta["generated"]
+        return [Generated(text, engine.decider.names[label], similar) for text, label, similar in made]
 
     def export(self, folder: str | os.PathLike[str]) -> None:
         """Write a self-contained bundle for `intentrec.load`, in place of a bundle or an empty folder."""

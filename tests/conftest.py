@@ -1,14 +1,59 @@
+import os
 import shutil
+import subprocess
+import sys
+import textwrap
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from intentrec import Intent, IntentRec, IntentRecError
+from intentrec.augment import wordnet
 from intentrec.encoder import catalog
 from intentrec.storage import cache
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+SHOP = {
+    "greet": ["hello", "hi there", "good morning", "hey", "hi, how are you"],
+    "cancel_order": [
+        "cancel my order",
+        "call off my order",
+        "I want to cancel the order",
+        "please stop my order",
+        "drop the order I placed",
+    ],
+    "book_table": [
+        "book a table",
+        "reserve a table for two",
+        "I'd like to make a reservation",
+        "can I get a table tonight",
+        "do you have a table free",
+    ],
+    "order_pizza": [
+        "I want a pizza",
+        "a large pizza please",
+        "order a pizza with ham",
+        "get me a small pizza with olives and onions",
+        "can I order a pizza",
+    ],
+    "prices": ["show me prices", "how much is it", "what does it cost", "what are your prices"],
+    "card_broken": [
+        "my card isn't working",
+        "my card doesn't work",
+        "the card is broken",
+        "I can't pay with my card",
+        "card was declined",
+    ],
+    "weather": [
+        "what's the weather like",
+        "how is the weather today?",
+        "will it rain tomorrow?",
+        "is it cold outside",
+    ],
+}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -38,3 +83,41 @@ def shared():
     if not (folder / "corpora").is_dir():
         pytest.skip("needs the public corpora and sample projects in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def declare_shop():
+    """Makes a small bot, with about five model-written examples an intent."""
+
+    def declare(*more, **settings):
+        bot = IntentRec(**settings)
+        bot.add(*(Intent(name, texts) for name, texts in SHOP.items()), *more)
+        return bot
+
+    return declare
+
+
+@pytest.fixture(scope="session")
+def shop(declare_shop):
+    return declare_shop()
+
+
+@pytest.fixture(scope="session")
+def python():
+    """Runs a program in a new process, and gives what it printed."""
+
+    def run(program, *args, **env):
+        command = [sys.executable, "-c", textwrap.dedent(program), *map(str, args)]
+        done = subprocess.run(command, capture_output=True, text=True, env=os.environ | env, timeout=300)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def needs_wordnet():
+    try:
+        wordnet.reader()
+    except IntentRecError as error:
+        pytest.skip(str(error))

@@ -4,7 +4,8 @@ import hashlib
 import re
 import sys
 from collections.abc import Callable
-from functools import lru_cache
+from contextlib import suppress
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -33,7 +34,7 @@ PRESETS = {
     "accurate": (
         Source("sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130"),
         Source("sentence-transformers/paraphrase-mpnet-base-v2", "6cc9279c672dc57f94445ef259b28a1b736fec8f"),
-        Source("sentence-transformers/all-MiniLM-L12-v2", "a50ef00143b4d5391434df20ae11632588ac25be"),
+        Source("intfloat/e5-base-v2", "f52bf8ec8c7124536f0efb74aca902b2995e5bcd"),
     ),
     "multilingual": (
         Source(
@@ -96,35 +97,36 @@ def _export(name: str, files: Path, inner: bool) -> tuple[bytes, bytes]:
     try:
         return convert(files, inner=inner)
     except Exception as error:
-        reason = str(error).strip().partition("\n")[0]
-        raise _unknown(name, f"it is not a BERT-family model with safetensors weights ({reason})") from error
+        cause = f"it is not a BERT-family model with safetensors weights ({_reason(error)})"
+        raise _unknown(name, cause) from error
 
 
 def _download(source: Source) -> Path:
     import huggingface_hub as hub
 
+    fetch = partial(
+        hub.snapshot_download,
+        source.name,
+        revision=source.revision,
+        allow_patterns=list(_MODEL_FILES),
+        ignore_patterns="*/*",
+    )
+    with suppress(OSError, ValueError):
+        held = Path(fetch(local_files_only=True))
+        if all((held / name).is_file() for name in ("config.json", "model.safetensors", "tokenizer.json")):
+            return held
+    print(f"intentrec: downloading {source.name} from Hugging Face, once", file=sys.stderr)
     try:
-        held = all(
-            isinstance(hub.try_to_load_from_cache(source.name, file, revision=source.revision), str)
-            for file in ("model.safetensors", "tokenizer.json")
-        )
-        if not held:
-            print(f"intentrec: downloading {source.name} from Hugging Face, once", file=sys.stderr)
-        return Path(
-            hub.snapshot_download(
-                source.name,
-                revision=source.revision,
-                allow_patterns=list(_MODEL_FILES),
-                ignore_patterns="*/*",
-                local_files_only=held,
-            )
-        )
+        return Path(fetch())
     except Exception as error:
-        reason = str(error).strip().partition("\n")[0]
-        raise _unknown(
-            source.name,
-            f"it could not be downloaded ({reason}). The first use of an encoder needs the network",
-        ) from error
+        cause = (
+            f"it could not be downloaded ({_reason(error)}). The first use of an encoder needs the network"
+        )
+        raise _unknown(source.name, cause) from error
+
+
+def _reason(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
 
 
 def _unknown(name: str, cause: str) -> IntentRecError:

@@ -53,6 +53,10 @@ def convert(source: Path, *, inner: bool) -> tuple[bytes, bytes]:
         model = transformers.AutoModel.from_pretrained(
             source, use_safetensors=True, dtype=torch.float32, **options
         )
+        if model.config.hidden_size % 8:
+            raise ValueError(
+                f"its width of {model.config.hidden_size} does not divide among eight attention heads"
+            )
         # Some models number their positions from 2.
         window = min(512, loaded.model_max_length, model.config.max_position_embeddings - 2)
         tokenizer = Tokenizer.from_str(loaded.backend_tokenizer.to_str())

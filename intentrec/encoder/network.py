@@ -21,7 +21,7 @@ class Features(NamedTuple):
 
     offsets: NDArray[np.uint16]  # (tokens, 2): start and end in the text; a special token has (0, 0)
     layers: NDArray[np.float16]  # (tokens, 4, width): three inner layers, then the last
-    extra: NDArray[np.float16]  # the unit mean of each further network's last layer, side by side
+    extra: NDArray[np.float16]  # (networks, width): the mean of each further network's last layer
 
     def pack(self) -> bytes:
         return b"".join(
@@ -35,7 +35,7 @@ class Features(NamedTuple):
         start = 3 + 2 * tokens
         end = start + tokens * depth * width
         layers = words[start:end].view(np.float16).reshape(tokens, depth, width)
-        return cls(words[3:start].reshape(tokens, 2), layers, words[end:].view(np.float16))
+        return cls(words[3:start].reshape(tokens, 2), layers, words[end:].view(np.float16).reshape(-1, width))
 
 
 class Network:
@@ -72,11 +72,10 @@ class Network:
 
 
 _loaded: weakref.WeakValueDictionary[tuple[str, str], Network] = weakref.WeakValueDictionary()
-_NO_EXTRA = np.zeros(0, np.float16)
 
 
 class Encoder:
-    """The first network gives token features; any others add a sentence vector each."""
+    """The first network gives token features; any others, of the same width, add a sentence vector each."""
 
     def __init__(self, networks: Sequence[Network]) -> None:
         self._first, *self._others = networks
@@ -85,10 +84,8 @@ class Encoder:
     def encode(self, text: str) -> Features:
         text = encodable(text)
         offsets, layers = self._first(text)
-        extra = _NO_EXTRA
-        if self._others:
-            means = [network(text)[1][:, -1].mean(axis=0, dtype=np.float32) for network in self._others]
-            extra = np.concatenate([mean / np.linalg.norm(mean) for mean in means]).astype(np.float16)
+        means = [network(text)[1][:, -1].mean(axis=0, dtype=np.float32) for network in self._others]
+        extra = np.array(means, np.float16).reshape(-1, layers.shape[-1])
         return Features(np.array(offsets, np.uint16), layers, extra)
 
     def knows(self, word: str) -> bool:

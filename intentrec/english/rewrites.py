@@ -55,13 +55,34 @@ _KEEP_ANY = (
 )
 
 # Outcomes and states that a complaint reports, each with the one that would make it needless.
-_OPPOSITES = (
-    "failed succeeded, fail succeed, failing succeeding, unsuccessful successful, declined accepted, "
-    "rejected approved, denied granted, refused allowed, lost found, missing present, stolen safe, "
-    "wrong right, incorrect correct, broken fixed, damaged intact, faulty fine, forgot remember, "
-    "forgotten remembered, pending completed, delayed punctual, "
-    "invalid valid, expired renewed, slow fast, disabled enabled, unavailable available, bad good"
-)
+_OPPOSITES = {
+    "failed": "succeeded",
+    "fail": "succeed",
+    "failing": "succeeding",
+    "unsuccessful": "successful",
+    "declined": "accepted",
+    "rejected": "approved",
+    "denied": "granted",
+    "refused": "allowed",
+    "lost": "found",
+    "missing": "present",
+    "stolen": "safe",
+    "wrong": "right",
+    "incorrect": "correct",
+    "broken": "fixed",
+    "damaged": "intact",
+    "faulty": "fine",
+    "forgot": "remember",
+    "forgotten": "remembered",
+    "pending": "completed",
+    "delayed": "punctual",
+    "invalid": "valid",
+    "expired": "renewed",
+    "slow": "fast",
+    "disabled": "enabled",
+    "unavailable": "available",
+    "bad": "good",
+}
 
 
 def declined(text: str) -> str | None:
@@ -101,12 +122,10 @@ def denied(text: str) -> str | None:
 
 def resolved(text: str, negative: str = "") -> str | None:
     """The trouble that the sentence reports has not happened; with "not ", it is reported in other words."""
-    opposites = dict(pair.split() for pair in _OPPOSITES.split(", "))
-    troubles = [word for word in re.finditer(r"\w+", text) if word[0].lower() in opposites]
-    if not troubles or cues.negatives(text):
+    word = re.search(rf"(?i)\b(?:{'|'.join(_OPPOSITES)})\b", text, re.ASCII)
+    if not word or cues.negatives(text):
         return None
-    word = troubles[0]
-    return f"{text[: word.start()]}{negative}{opposites[word[0].lower()]}{text[word.end() :]}"
+    return f"{text[: word.start()]}{negative}{_OPPOSITES[word[0].lower()]}{text[word.end() :]}"
 
 
 def kept(text: str) -> str:

@@ -18,9 +18,9 @@ _JOINT = re.compile(
 _NEXT_REQUEST = re.compile(r"also|then|after|plus|dann|puis|luego|poi|depois|然后|それから|;", re.IGNORECASE)
 
 # All of these are log-odds. A split must explain the text better than the whole does, by its joint's cost.
-_SURE = 5.0
+_SURE = 6.0
 _COST_NEXT, _COST_AND, _COST_MARK = -1.0, 1.0, 3.0
-_LEAST = -1.0
+_LEAST = 0.0
 _PIECES_IN_A_REQUEST = 4
 
 

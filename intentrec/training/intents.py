@@ -52,7 +52,7 @@ def fit_intents(spec: Spec, encoder: CachedEncoder) -> Artifact:
     offset = fit_offset(fit)
     if spec.unlabeled:
         logs = sample(spec.unlabeled, _UNLABELED)
-        fit, offset = adopt(fit, offset, logs, embed(logs), background, around)
+        fit, offset = adopt(fit, offset, logs, embed(logs))
 
     meta = {
         "names": [intent.name for intent in spec.intents],

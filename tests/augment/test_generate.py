@@ -7,19 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from intentrec import Entity, Intent, IntentRec, IntentRecError, augment
+from intentrec import Entity, Intent, IntentRec, augment
 from intentrec.augment import wordnet
 from intentrec.declare.spec import Gap, show
 from intentrec.encoder import catalog
 from intentrec.encoder.cached import CachedEncoder
 
-
-@pytest.fixture(scope="module", autouse=True)
-def needs_wordnet():
-    try:
-        wordnet.reader()
-    except IntentRecError as error:
-        pytest.skip(str(error))
+pytestmark = pytest.mark.usefixtures("needs_wordnet")
 
 
 def encoder():

@@ -24,16 +24,19 @@ class Embedder:
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self._queries, self._centres = arrays["queries"], arrays["centres"]
         self._gram_weights = arrays["gram_weights"]
-        self._layer_scales = arrays["scales"][:2, None]
-        self._extra_scale, self._spelling_scale = arrays["scales"][2:]
-        self.width = int(arrays["width"])
+        self._scales, self._spelling_scale = arrays["scales"][:-1, None], float(arrays["scales"][-1])
+        self.width = self._centres.size + spelling.WIDTH
 
     def __call__(self, text: str, features: Features) -> Vector:
         tokens = tokens_of(features)
-        pooled = unit(pool(tokens, attend(np, tokens, self._queries)) - self._centres) * self._layer_scales
+        parts = pool(tokens, attend(np, tokens, self._queries))
+        if len(features.extra):
+            parts = np.concatenate([parts, features.extra])
         sketch = spelling.sketch(spelling.grams(text), self._gram_weights)
         sketch = sketch * (self._spelling_scale / (float(sketch @ sketch) ** 0.5 + 1e-6))
-        return np.concatenate([pooled.ravel(), features.extra * self._extra_scale, sketch], dtype=np.float32)
+        return np.concatenate(
+            [(unit(parts - self._centres) * self._scales).ravel(), sketch], dtype=np.float32
+        )
 
     def attention(self, features: Features) -> Vector:
         """Each token's share of the attention, over all heads."""

@@ -4,14 +4,13 @@ import math
 
 import torch
 
-from intentrec.runtime.head import scoring
 from intentrec.training.head import heldout
-from intentrec.training.head.fitting import Fit
+from intentrec.training.head.fitting import Fit, best_intents
 
 # Where the offset starts. Few examples lie farther from new texts, and many intents give more chance hits.
-_OFFSET, _PER_INVERSE_EXAMPLE, _PER_LOG_INTENT = -5.2, 3.8, -0.25
+_OFFSET, _PER_INVERSE_EXAMPLE, _PER_LOG_INTENT = -5.35, 3.8, -0.1
 # How much each kind of held-out text counts, in the mix of traffic that a confidence assumes.
-_EXAMPLES, _NEAR_MISSES, _OTHERS = 0.65, 0.08, 0.1
+_EXAMPLES, _NEAR_MISSES, _OTHERS = 0.7, 0.04, 0.1
 _MOST_EVIDENCE, _LEAST_EVIDENCE, _PRIOR = 100, 10, 0.6
 
 
@@ -34,11 +33,7 @@ def fit_offset(fit: Fit) -> float:
         (heldout.others(fit), _OTHERS),
     ):
         if len(trials.labels):
-            logits = [
-                scoring.logits(*pair)
-                for pair in zip(trials.fits.numpy(), trials.closeness.numpy(), strict=True)
-            ]
-            best, chosen = torch.stack([torch.from_numpy(row) for row in logits]).max(1)
+            best, chosen = best_intents(trials.fits, trials.closeness)
             signs = torch.where(chosen == trials.labels, -1.0, 1.0)
             losses += (
                 count * share * torch.nn.functional.softplus(signs * (best + prior + shifts[:, None])).mean(1)

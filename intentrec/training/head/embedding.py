@@ -21,9 +21,11 @@ _FULL_RATE_ROWS = 300
 _MASKED = 0.1
 _TEMPERATURE = 28.0
 _NONE_COSINE = 0.3
+_LOPSIDED = 0.3
 
-# Shares of the squared length of a sentence vector, before they are scaled to sum to 1.
-MIDDLE_SHARE, LAST_SHARE, EXTRA_SHARE, SPELLING_SHARE = 0.36, 1.0, 0.8, 0.1
+# Shares of a sentence vector's squared length: spelling's, and how the rest is divided.
+SPELLING_SHARE = 0.07
+MIDDLE_SHARE, LAST_SHARE, EXTRA_SHARE = 0.36, 1.0, 0.7
 
 
 def fit_embedder(
@@ -37,21 +39,19 @@ def fit_embedder(
         ).float()
         for _, batch in groupby(ordered, key=lambda row: len(features[row.text].layers))
     ]
-    centres = torch.cat([batch.mean(2) for batch in batches]).mean(0)
-    # A sentence-tuned last layer is about centred as it is; a plain BERT's all point one way.
-    general = unit(torch.cat([batch[:, 1].mean(1) for batch in batches]))[[row.label < 0 for row in ordered]]
-    centres[1] *= float(general.mean(0).square().sum() > 0.3)
-    extra = features[rows[0].text].extra.astype(np.float32)
-    networks = round(float(extra @ extra))
-    total = MIDDLE_SHARE + LAST_SHARE + networks * EXTRA_SHARE
-    shares = np.array([MIDDLE_SHARE / total, LAST_SHARE / total, EXTRA_SHARE / total, SPELLING_SHARE / 1.36])
-    scales = np.sqrt(shares / (1 + shares[-1])).astype(np.float32)
-    queries = _fit_queries(batches, torch.tensor([row.label for row in ordered]), centres)
+    labels = torch.tensor([row.label for row in ordered])
+    extra = torch.from_numpy(np.stack([features[row.text].extra for row in ordered]))
+    means = torch.cat([torch.cat([batch.mean(2) for batch in batches]), extra.float()], 1)
+    # A sentence-tuned last layer is centred as it is. Elsewhere all texts point much the same way.
+    lopsided = unit(means[labels == BACKGROUND]).mean(0).square().sum(1) > _LOPSIDED
+    lopsided[0] = True
+    centres = means.mean(0) * lopsided[:, None]
+    shares = np.array([MIDDLE_SHARE, LAST_SHARE, *[EXTRA_SHARE] * extra.shape[1]])
+    shares = np.append(shares / shares.sum() * (1 - SPELLING_SHARE), SPELLING_SHARE)
     return {
-        "queries": queries.numpy(),
+        "queries": _fit_queries(batches, labels, centres[:2]).numpy(),
         "centres": centres.numpy(),
-        "scales": scales,
-        "width": np.array(centres.numel() + len(extra) + spelling.WIDTH),
+        "scales": np.sqrt(shares).astype(np.float32),
         "gram_weights": _gram_weights(ordered),
     }
 

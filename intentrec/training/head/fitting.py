@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+from intentrec.runtime.head import scoring
 from intentrec.runtime.head.attention import unit
 from intentrec.training.head.ridge import Ridge
 from intentrec.training.rows import BACKGROUND, Row, balanced
@@ -29,7 +30,7 @@ class Fit:
         around: torch.Tensor,
         intents: int,
     ) -> None:
-        self.intents = intents
+        self.intents, self._given, self._background = intents, len(rows), (background, around)
         labels = torch.tensor([row.label for row in rows])
         weights = torch.tensor([row.weight for row in rows])
         self.sums = torch.zeros(intents + 1, vectors.shape[1])
@@ -47,7 +48,7 @@ class Fit:
         marks = torch.tensor(sorted(place[row] for row in chosen))
 
         own = torch.cat([vectors[marks[labels[marks] < intents]], self.centres])
-        nearness = (around @ own.T).amax(1) if background else torch.zeros(0)
+        nearness = (around @ own.T).amax(1)
         order = nearness.argsort(descending=True, stable=True)
         kept = order[nearness[order] < _COVERED][:_BACKGROUND_KEPT]
 
@@ -58,6 +59,16 @@ class Fit:
         self.marks = torch.cat([marks, len(rows) + torch.arange(len(kept))])
         self.ridge = Ridge(self.vectors, self.labels, self.weights, self.vectors[self.marks], intents + 1)
 
+    def extended(self, rows: Sequence[Row], vectors: torch.Tensor) -> "Fit":
+        """A new fit, with these rows too."""
+        given = self._given
+        return Fit(
+            [*self.rows[:given], *rows],
+            torch.cat([self.vectors[:given], vectors]),
+            *self._background,
+            self.intents,
+        )
+
     def arrays(self) -> dict[str, np.ndarray]:
         """The arrays of a `Scorer`."""
         return {
@@ -66,3 +77,10 @@ class Fit:
             "coefficients": self.ridge.coefficients.numpy(),
             "intent_centres": self.centres.numpy(),
         }
+
+
+def best_intents(fits: torch.Tensor, closeness: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """For each text, its highest logit before the offset, and that intent."""
+    logits = (scoring.logits(*pair) for pair in zip(fits.numpy(), closeness.numpy(), strict=True))
+    best, labels = zip(*((float(row.max()), int(row.argmax())) for row in logits), strict=True)
+    return torch.tensor(best), torch.tensor(labels)
