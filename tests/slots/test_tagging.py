@@ -66,6 +66,11 @@ def test_an_entity_with_no_values_gives_the_exact_words(media, title):
     assert media.parse(f"rename it to {title}").slots == {"title": title}
 
 
+@pytest.mark.parametrize("typed", ['"Road Trip"', "“Road Trip”", "Road Trip, please."])
+def test_signs_round_a_value_are_no_part_of_it(media, typed):
+    assert media.parse(f"rename it to {typed}").slots == {"title": "Road Trip"}
+
+
 @pytest.mark.parametrize(
     ("text", "slots"),
     [

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from intentrec.result import EntityMatch
-from intentrec.runtime.slots import cues, decoder, english
+from intentrec.runtime.slots import brackets, cues, decoder, english
 from intentrec.runtime.slots.decoder import BARRED, Span
 from intentrec.runtime.slots.lexicon import Candidate
 from intentrec.runtime.slots.schema import Kind, Role
@@ -17,8 +17,6 @@ FIRM_WORD = 1.0  # for each of its words, so that the longer match wins
 EXPECTED = 3.0  # for a value of a slot that the bot asked for
 REPEAT = 4.0  # against a second value in a slot that takes one
 CERTAIN = 1e3
-
-_OPENERS = {")": "(", "]": "[", '"': '"', "”": "“"}
 
 
 class Reading:
@@ -37,6 +35,9 @@ class Reading:
         self.tagged = scores
         self._candidates = {(found.first, found.stop, found.kind): found for found in candidates}
         self._scores = scores.copy()
+        # A time or a price takes more to match than the number in it.
+        measures = (found for found in candidates if kinds[found.kind].builtin not in (None, "number"))
+        self._measured = {at for found in measures for at in range(found.first, found.stop)}
         self.firm = [
             self._weigh(candidate, slot)
             for candidate in candidates
@@ -59,7 +60,7 @@ class Reading:
         everyday = self.is_ordinary(first, stop) and any(map(str.isalpha, typed))
         if not (everyday or english.may_be_a_word(typed, candidate.value)):
             score += FIRM + FIRM_WORD * (stop - first)
-        if self._kinds[candidate.kind].builtin == "number" and self._is_part(candidate):
+        if self._kinds[candidate.kind].builtin == "number" and first in self._measured:
             score -= FIRM
         if self._kinds[candidate.kind].open:
             # An unlisted value may hold a listed one ("New Jersey") and gains as much, but may not cut one.
@@ -67,15 +68,6 @@ class Reading:
             column[0, INSIDE] += score - FIRM_WORD - decoder.score(self.tagged, first, stop, slot)
             column[1:, START] = column[:-1, END] = BARRED
         return Span(first, stop, slot, score)
-
-    def _is_part(self, number: Candidate) -> bool:
-        """Whether a number is also read as a time, a price or the like, which takes more to match."""
-        return any(
-            self._kinds[kind].builtin not in (None, "number")
-            and first <= number.first
-            and number.stop <= stop
-            for first, stop, kind in self._candidates
-        )
 
     def is_ordinary(self, first: int, stop: int) -> bool:
         """Whether these are only signs and function words. "US" and "May" stand out by their capitals."""
@@ -114,7 +106,7 @@ class Reading:
         spans = self._settle(scores, fixed)
         if crowded := self._crowded(spans):
             spans = self._settle(*self._thinned(scores, fixed, crowded))
-        return self._closed(self._recast(spans))
+        return self._balanced(self._recast(spans))
 
     def _thinned(self, scores: Scores, fixed: list[Span], crowded: list[Span]) -> tuple[Scores, list[Span]]:
         """The rivals of each slot's best span lose weight. In "off on Monday", the "on" loses all."""
@@ -131,7 +123,7 @@ class Reading:
         return scores, thinned
 
     def _recast(self, spans: list[Span]) -> list[Span]:
-        """Between roles of one entity, a cue outranks the tagger, and "Oslo or Porto" has one role."""
+        """Between slots that could take a value, a cue outranks the tagger. "Oslo or Porto" has one role."""
         for position, span in enumerate(spans):
             role, before = self.roles[span.slot], spans[position - 1]
             joined = position and self.words.folded[before.stop : span.first] == ["or"]
@@ -165,20 +157,16 @@ class Reading:
         slots = self._cued(span)
         return bool(slots) and span.slot not in slots
 
-    def _closed(self, spans: list[Span]) -> list[Span]:
-        """A learned value that opens a bracket or a quotation takes the sign that closes it."""
-        typed, starts = self.words.typed, {span.first for span in spans}
-        for position, span in enumerate(spans):
-            if span.stop < len(typed) and typed[span.stop] in _OPENERS and span.stop not in starts:
-                inner, closer = typed[span.first : span.stop], typed[span.stop]
-                unclosed = (
-                    inner.count(closer) % 2
-                    if closer == '"'
-                    else inner.count(_OPENERS[closer]) > inner.count(closer)
-                )
-                if unclosed and not self._candidate(span):
-                    spans[position] = span._replace(stop=span.stop + 1)
-        return spans
+    def _balanced(self, spans: list[Span]) -> list[Span]:
+        limits = [*(span.first for span in spans[1:]), len(self.words)]
+        return [
+            span
+            if self._candidate(span)
+            else Span(
+                *brackets.balance(self.words.typed, span.first, span.stop, limit), span.slot, span.score
+            )
+            for span, limit in zip(spans, limits, strict=False)
+        ]
 
     def _settle(self, scores: Scores, fixed: list[Span]) -> list[Span]:
         learned = decoder.learned(scores)

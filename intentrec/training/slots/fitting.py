@@ -21,7 +21,7 @@ from intentrec.training.slots.dataset import Dataset, Row
 RATE, DECAY = 2.5e-3, 0.2
 INPUT_DROPOUT, DROPOUT, WORD_DROPOUT = 0.3, 0.2, 0.1
 # The inputs are many and move together, so at full size each step would overshoot.
-INPUT_SCALE = 0.15
+INPUT_SCALE = 170  # divided by their number
 TEXTS_PER_STEP, FEWEST_STEPS, MOST_STEPS = 4, 60, 5_000
 _NOISE = 1 << 20
 
@@ -77,7 +77,7 @@ class _Trainer:
         self._traits, traits = _traits(schema)
         sample = data.vectors[:: 1 + len(data.vectors) // 4096].float()
         self._mean = sample.mean(0)
-        self._scale = INPUT_SCALE / (sample.var(0, correction=0) + 1e-4).sqrt()
+        self._scale = INPUT_SCALE / len(self._mean) / (sample.var(0, correction=0) + 1e-4).sqrt()
         self.parameters = network.initial(
             len(self._mean), len(schema.roles), len(self._traits), self._generator
         )
