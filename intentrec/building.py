@@ -43,7 +43,7 @@ def load_or_train(spec: Spec, encoder: Encoder, fingerprint: str) -> tuple[Engin
 
 
 def train(spec: Spec, encoder: Encoder) -> tuple[dict[str, bytes], int]:
-    """The model's files, so that a new model and a loaded one are the same, and the number of texts encoded."""
+    """The model as files, so that new and loaded ones are the same, and the number of texts encoded."""
     from intentrec.training.recipe import build
 
     built, encoded = build(spec, encoder)

@@ -170,7 +170,7 @@ class IntentRec(Tracked, Parser):
     def _freeze(self) -> Spec:
         if not self._intents:
             raise IntentRecError(
-                "The model has no intents. Declare one first: model.add(Intent('greet', ['hello', 'hi there']))."
+                "The model has no intents. Declare one first: model.add(Intent('greet', ['hello', 'hi']))."
             )
         for intent in self._intents.values():
             intent._check_builtins(intent._slots.values(), self.language)

@@ -81,8 +81,8 @@ print(report.trained, report.fingerprint, bot.parse("get me to Lima"))
     (model,) = (cold_cache / "models").iterdir()
     manifest = (model / "manifest.json").read_bytes()
     (model / "manifest.json").unlink()
-    one_core = "import os; hasattr(os, 'sched_setaffinity') and os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])"
-    assert python(one_core + program, -1, PYTHONHASHSEED="2") == cold
+    one_core = "import os; os.sched_getaffinity = lambda pid: {0}"
+    assert python(one_core + program, -1, PYTHONHASHSEED="2", OMP_NUM_THREADS="1") == cold
     assert (model / "manifest.json").read_bytes() == manifest
 
 

@@ -59,6 +59,6 @@ def check_negation(negation: object) -> bool:
 def check_augment(augment: object) -> bool | int:
     if not isinstance(augment, int) or augment < 0:
         raise IntentRecError(
-            f"augment={augment!r} is not possible. Pass True, False, or the number of sentences to make from each."
+            f"augment={augment!r} is not possible. Pass True, False, or a number of sentences an example."
         )
     return augment or False

@@ -59,14 +59,14 @@ class Intent(Tracked):
     def add_utterances(self, utterances: Iterable[Utterance]) -> None:
         """Add examples, each a string or a tuple of parts. If one is wrong, none is added."""
         slots: list[Slot] = []
-        groups = []
+        groups: list[Group] = []
         for utterance in check_list(utterances, f"The examples of intent {self._name!r}"):
             parts = utterance if isinstance(utterance, tuple | list) else (utterance,)
             groups.append((join(self._piece(part, slots) for part in parts),))
         self._declare(groups, slots, caller())
 
     def add_template(self, template: str, /, **slots: Entity | Slot | Filled) -> None:
-        """Add every sentence of a template. An entity passed by keyword takes the keyword as its slot name."""
+        """Add every sentence of a template. An entity's keyword becomes the name of its slot."""
         template = check_text(template, f"A template of intent {self._name!r}")
         used: list[Slot] = []
         unused = set(slots)

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Callable
 from pathlib import Path
 from types import FrameType
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -54,7 +54,7 @@ class Setting(Generic[T]):
         self._name = f"_{name}"
 
     def __get__(self, holder: Tracked | None, owner: type) -> T:
-        return getattr(holder, self._name, self)  # type: ignore[return-value]
+        return cast(T, getattr(holder, self._name, self))
 
     def __set__(self, holder: Tracked, value: Any) -> None:
         setattr(holder, self._name, self._check(value))

@@ -23,7 +23,7 @@ _SAMPLES = (
     "i dont want that one, its way too pricey ($249.99)",
     "send it to mira@example.org and call +1 555 0100",
     "WHY IS THE SCREEN BLANK???",
-    "The glacier retreated for decades. Nobody in the valley had expected it, so the maps were never redrawn.",
+    "The glacier retreated for decades. Nobody in the valley expected it, so the maps were never redrawn.",
     "turn off both lamps upstairs and put some jazz on",
     "xq7 zzkt",
     "Wie spät ist es in São Paulo?",

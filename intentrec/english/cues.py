@@ -62,7 +62,8 @@ _POLITE = rf"""
     \b why \s+ (?: not | (?:do|ca){_NOT}\s+(?:you|we) )
     | \b (?:ca|could|wo|would|do)n{_A}t \s+ you (?!\s+dare)
     | \b (?: would{_NOT} | if\s+you\s+do{_NOT} ) \s+ mind | \b or\s+not \b
-    | ^\W* (?:no+|nope|nah) \b (?= \s*[,.;:!-] | \s+(?:i|we|please|just|thanks|(?!need)\w+\s+(?:my|the|an?|it))\b )
+    | ^\W* (?:no+|nope|nah) \b (?= \s*[,.;:!-] | \s+(?:i|we|please|just|thanks)\b
+                                  | \s+(?!need)\w+\s+(?:my|the|an?|it)\b )
 """
 _NEGATIVE = r"""
     n['’`´]t\b
@@ -75,16 +76,18 @@ _HINT = (
 # Whoever cannot, or does not know how, still wants to.
 _STUCK = rf"""
     \b(?: (?:ca|can|could|wo){_NOT} | cannot | unable | \w*{_NOT}\s+(?:be\s+|been\s+)?able
-        | \w*{_NOT} \s+ {_ADVERB} (?:know|sure|understand|remember|forget|let|allow|mind) | no\s+(?:idea|clue) )\b
+        | \w*{_NOT} \s+ {_ADVERB} (?:know|sure|understand|remember|forget|let|allow|mind)
+        | no\s+(?:idea|clue) )\b
 """
 _MOOT = r"\b(?: already | by\s+(?:mistake|accident) | mistakenly | accidentally )\b"
 _KNOWN = r"""
     ^\W* i (?: \s+(?:already\s+|now\s+)?(?:know|understand) | (?:\s+am|['’]m)\s+(?:aware|clear) )\b
 """
 _TROUBLE = r"""
-    \b(?: stop\w* | quit\w* | fail\w* | yet | still | wait\w* | trouble | problems? | issues? | barely | hardly
+    \b(?: stop\w* | quit\w* | fail\w* | yet | still | wait\w* | trouble | problems? | issues? | barely
         | refus\w+ | but | without | until | used\s+to | supposed | should | wrong | broken? | lost | stolen
-        | missing | declined | error | strange | too | twice | before | thought | usually | though | however )\b
+        | missing | declined | error | strange | too | twice | before | thought | usually
+        | hardly | though | however )\b
 """
 _WELL = r"""
     \b(?: fine | correct(?:ly)? | properly | success\w* | succeeded | resolved | fixed | sorted | accepted

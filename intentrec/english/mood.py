@@ -12,9 +12,9 @@ _QUESTION = r"""
 """
 # A statement with one of these is a request in disguise: "I'd like to know", "I forgot".
 _WISH = r"""
-    \b(?: want | wanna | wanted | needs? | wish | wonder\w* | curious | know | tell | show | give | please | help
+    \b(?: want | wanna | wanted | needs? | wish | wonder\w* | curious | know | tell | show | give | please
         | looking | asking | question | interested | trying | forg[oe]t | lost | unsure | not | no | never
-        | check | hop(?:e|ing) | would | if | whether )\b
+        | help | check | hop(?:e|ing) | would | if | whether )\b
     | ['’]d\b | n['’]t\b | \b(?:do|ca)nt\b
 """
 _STATEMENT = r"""

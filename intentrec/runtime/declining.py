@@ -54,7 +54,7 @@ class Decliner:
         # A verb follows such a cue, even if it is "just" or "so".
         spans = [clauses.around(text, cue.start, cue.end + 2 * cue.takes_verb) for cue in refusals]
         start, end = spans[0]
-        # The cue is left out, since "don't turn on the lights" is nearer to lights_off than to what it declines.
+        # The cue is left out: "don't turn on the lights" is nearer to lights_off than to lights_on.
         passive = text[: cue.end].lower().endswith(" be") or not clauses.substance(text[cue.end : end])
         skipped = (cue.start if passive else 0, cue.end)
         declined = self._decider.read(blank(text, [(0, start), skipped, (end, len(text))]), turn)
@@ -67,7 +67,7 @@ class Decliner:
             rest = self._decider.read(remainder, turn)
             if rest.logit > 0 and not self._denies(rest, turn):
                 if declined.logit < 0:
-                    # "It turned up, no need to worry" asks for nothing. "I lost it and don't want fraud" does.
+                    # "Found it, no need to worry" asks for nothing. "I lost it and don't want fraud" does.
                     wanted = _asks(remainder) or not cue.needless
                     return Outcome(rest, wanted, _other(declined, rest) if wanted else rest)
                 if rest.top != declined.top and not mood.is_statement(said):

@@ -18,7 +18,7 @@ Names = str | Iterable[str] | None
 
 
 class Parser(ABC):
-    """Safe to call from many threads. Each call is answered by one model, even while another is swapped in."""
+    """Safe to call from many threads. One model answers each call, even while another is swapped in."""
 
     @property
     @abstractmethod

@@ -45,7 +45,8 @@ class FeatureStore:
         today = int(time.time() // _DAY)
         with suppress(sqlite3.Error, OSError), self._connect() as db:
             rows = db.execute(
-                f"SELECT key, used, checksum, data FROM entries JOIN contents USING (id) WHERE key IN ({marks})",
+                "SELECT key, used, checksum, data FROM entries JOIN contents USING (id) "
+                f"WHERE key IN ({marks})",
                 keys,
             ).fetchall()
             for key, _, checksum, data in rows:

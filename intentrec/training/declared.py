@@ -12,8 +12,8 @@ from intentrec.text import sentence_key
 from intentrec.training.examples import write
 from intentrec.training.rows import Row, sample
 
-# Past this many, a bot has learnt its wordings anyway, and looking through them would slow each parse.
-_SKELETONS_PER_END = 20
+# A large bot has learnt its wordings anyway, and looking through them all would slow each parse.
+_LARGE_BOT, _SKELETONS_PER_END = 2_000, 20
 _CONFLICTS_SHOWN = 20
 
 
@@ -38,9 +38,8 @@ def index_declared(spec: Spec, rows: Sequence[Row]) -> Section:
 
     index: dict[str, dict[str, list[Skeleton]]] = defaultdict(dict)
     for (start, end), found in skeletons.items():
-        # An author's own gaps are a promise, so only those with example texts are ever left out.
         index[start][end] = [
-            found[key] for key in sample(found, _SKELETONS_PER_END if len(rows) > 2_000 else 2_000)
+            found[key] for key in sample(found, _SKELETONS_PER_END if len(rows) > _LARGE_BOT else _LARGE_BOT)
         ]
     meta = {"skeletons": index, "conflicts": _conflicts(spec, shared), "twins": _twins(spec, shared)}
     return Section(meta, {"stamps": stamps, "labels": labels.astype(np.int32)})

@@ -49,7 +49,7 @@ def fit_intents(spec: Spec, encoder: CachedEncoder) -> Artifact:
     taught = rows + similar
     around = embed([row.text for row in background])
     fit = Fit(taught, embed([row.text for row in taught]), background, around, intents)
-    offset = fit_offset(fit)
+    offset = fit_offset(fit, english=spec.english)
     if spec.unlabeled:
         logs = sample(spec.unlabeled, _UNLABELED)
         fit, offset = adopt(fit, offset, logs, embed(logs))

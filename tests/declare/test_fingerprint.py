@@ -8,8 +8,8 @@ from intentrec import Entity, Intent, IntentRec
 
 
 def fingerprint(
-    seed=0, *, name="fly", text="to", value="Oslo", synonym="NYC", none="tea", log="log", revision="r", recipe=1,
-    entity=None, slot=None, intent=None, **settings,
+    seed=0, *, name="fly", text="to", value="Oslo", synonym="NYC", none="tea", log="log",
+    revision="r", recipe=1, entity=None, slot=None, intent=None, **settings,
 ):  # fmt: skip
     def shuffled(*items):
         return random.Random(seed).sample(items, len(items))

@@ -16,7 +16,7 @@ def attend(xp: ModuleType, tokens: Any, queries: Any) -> Any:
 
 
 def pool(tokens: Any, weights: Any) -> Any:
-    """Each head averages its own share of the channels: (..., layers, tokens, width) to (..., layers, width)."""
+    """Each head averages its own share of the channels: (..., tokens, width) to (..., width)."""
     means = (weights / weights.sum(-1)[..., None]) @ tokens
     shares = means.reshape(*means.shape[:-1], HEADS, -1).diagonal(0, -3, -2)
     return shares.mT.reshape(*means.shape[:-2], -1)

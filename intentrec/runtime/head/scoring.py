@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -25,7 +25,7 @@ def logits(fits: Vector, closeness: Vector, offset: float = 0.0) -> Vector:
     best = int(fits.argmax())
     rivals[best] = 0
     first, second = max(float(fits[best]), 0), float(rivals.max())
-    scores: Vector = _FIT * fits[:-1] + _CLOSENESS * closeness + (offset - _RIVAL * first)
+    scores = cast(Vector, _FIT * fits[:-1] + _CLOSENESS * closeness + (offset - _RIVAL * first))
     if best < len(scores):
         scores[best] += _RIVAL * (first - second)
     return scores

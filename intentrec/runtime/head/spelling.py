@@ -3,6 +3,7 @@
 import re
 import zlib
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +21,8 @@ def grams(text: str) -> NDArray[np.uint16]:
     return np.frombuffer(b"".join(map(_word_grams, _WORD.findall(encodable(text).lower()))), np.uint16)
 
 
-def sketch(buckets: NDArray[np.uint16], weights: NDArray[np.float32]) -> NDArray[np.float64]:
-    """Fold the buckets into a short vector. Their weights have mixed signs, so collisions cancel on average."""
+def sketch(buckets: NDArray[np.uint16], weights: NDArray[np.float32]) -> NDArray[Any]:
+    """Fold the buckets into a short vector. Their weights have mixed signs, so collisions cancel out."""
     return np.bincount(buckets % WIDTH, weights.take(buckets), WIDTH)
 
 

@@ -9,12 +9,14 @@ from intentrec.training.head.fitting import Fit, best_intents
 
 # Where the offset starts. Few examples lie farther from new texts, and many intents give more chance hits.
 _OFFSET, _PER_INVERSE_EXAMPLE, _PER_LOG_INTENT = -5.35, 3.8, -0.1
+# Two texts of one language are alike for that alone, which English background cannot show elsewhere.
+_OTHER_LANGUAGE = -1.2
 # How much each kind of held-out text counts, in the mix of traffic that a confidence assumes.
 _EXAMPLES, _NEAR_MISSES, _OTHERS = 0.7, 0.04, 0.1
 _MOST_EVIDENCE, _LEAST_EVIDENCE, _PRIOR = 100, 10, 0.6
 
 
-def fit_offset(fit: Fit) -> float:
+def fit_offset(fit: Fit, *, english: bool) -> float:
     """The likeliest offset, given held-out examples, held-out intents, background and None examples."""
     sizes = torch.bincount(fit.labels[(fit.labels >= 0) & (fit.weights == 1)])[: fit.intents]
     prior = (
@@ -38,4 +40,4 @@ def fit_offset(fit: Fit) -> float:
             losses += (
                 count * share * torch.nn.functional.softplus(signs * (best + prior + shifts[:, None])).mean(1)
             )
-    return prior + float(shifts[losses.argmin()])
+    return prior + float(shifts[losses.argmin()]) + (0 if english else _OTHER_LANGUAGE)

@@ -10,7 +10,7 @@ _CHUNK = 4096
 
 
 class Ridge:
-    """The functions are spanned by `landmarks`, so that neither parsing nor memory grows with the examples."""
+    """The functions are spanned by `landmarks`, so that parsing does not slow as examples are added."""
 
     def __init__(
         self,
