@@ -4,8 +4,6 @@ import hashlib
 import platform
 from collections.abc import Iterator, Sequence
 
-from numpy._core._multiarray_umath import __cpu_features__
-
 from intentrec import progress
 from intentrec.encoder import session
 from intentrec.encoder.network import Encoder, Features
@@ -23,7 +21,7 @@ class CachedEncoder:
         self.encoded = 0
         self._store = FeatureStore()
         # Rounding differs between kernels, and the runtime picks its kernels by these.
-        cpu = platform.machine(), sorted(name for name, present in __cpu_features__.items() if present)
+        cpu = platform.machine(), session.cpu_features()
         self._prefix = hashlib.sha256(repr([encoder.digest, session.VERSION, cpu]).encode()).digest()
 
     def stream(self, texts: Sequence[str]) -> Iterator[Features]:

@@ -12,6 +12,7 @@ import torch
 import transformers
 from tokenizers import Tokenizer
 
+from intentrec.encoder.graph import merge_head_reshapes
 from intentrec.encoder.quantize import quantize
 
 # They show the quantizer which channels run hot; that depends on the model far more than on the words.
@@ -75,6 +76,7 @@ def convert(source: Path, *, inner: bool) -> tuple[bytes, bytes]:
         )
         assert program is not None
         graph = program.model_proto
+    merge_head_reshapes(graph, model.config.num_attention_heads)
     quantize(graph, samples)
     return graph.SerializeToString(), tokenizer.to_str().encode()
 

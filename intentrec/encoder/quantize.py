@@ -1,18 +1,15 @@
 """Rewrites an exported encoder with 8-bit weights, and back to floats for a GPU."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import onnx
-from numpy.typing import NDArray
-from onnx import helper, numpy_helper
+from onnx import helper
 
+from intentrec.encoder.graph import Array, Editor
 from intentrec.encoder.session import open_session
-
-Array = NDArray[Any]
 
 _INT8_MATMUL = "DynamicQuantizeMatMul"
 _ORT = "com.microsoft"
@@ -20,61 +17,16 @@ _SMOOTHING_STRENGTHS = (0.5, 0.65, 0.8)
 _SMALLEST_TABLE_ROWS = 1_000
 
 
-class _Editor:
-    """Replaces nodes in place, so that the graph stays in order."""
-
-    def __init__(self, model: onnx.ModelProto) -> None:
-        self.graph = model.graph
-        self._constants = {tensor.name: tensor for tensor in self.graph.initializer}
-        self._replacements: dict[str, list[onnx.NodeProto]] = {}
-        self._names = (f"edit{len(self.graph.node)}_{number}" for number in count())
-
-    def dims(self, name: str) -> Sequence[int]:
-        return self._constants[name].dims if name in self._constants else ()
-
-    def array(self, name: str) -> Array:
-        return numpy_helper.to_array(self._constants[name])
-
-    def constant(self, array: Array) -> str:
-        self.graph.initializer.append(numpy_helper.from_array(array, next(self._names)))
-        return str(self.graph.initializer[-1].name)
-
-    def remove(self, nodes: Iterable[onnx.NodeProto]) -> None:
-        for node in nodes:
-            self._replacements.setdefault(node.output[0], [])
-
-    def emit(
-        self, at: onnx.NodeProto, op: str, *inputs: str, outputs: Sequence[str] = (), **kwargs: Any
-    ) -> str:
-        """Put a node where `at` stood."""
-        node = helper.make_node(op, inputs, outputs or [next(self._names)], **kwargs)
-        self._replacements.setdefault(at.output[0], []).append(node)
-        return str(node.output[0])
-
-    def finish(self) -> None:
-        nodes = [new for old in self.graph.node for new in self._replacements.get(old.output[0], [old])]
-        for node in nodes:
-            # The exporter notes stack traces here, with the paths of the converting machine.
-            del node.metadata_props[:]
-        used = {name for node in nodes for name in node.input}
-        kept = [tensor for tensor in self.graph.initializer if tensor.name in used]
-        name, inputs, outputs = self.graph.name, self.graph.input, self.graph.output
-        self.graph.CopyFrom(helper.make_graph(nodes, name, inputs, outputs, kept))
-
-
 def quantize(model: onnx.ModelProto, samples: Sequence[Array]) -> None:
     """Store weights and word vectors in 8 bits. `samples` are token ids that show typical activations."""
-    editor = _Editor(model)
-    readers = defaultdict(list)
+    editor = Editor(model)
     by_input = defaultdict(list)
     for node in model.graph.node:
-        for name in node.input:
-            readers[name].append(node)
         if node.op_type == "MatMul" and len(editor.dims(node.input[1])) == 2:
             by_input[node.input[0]].append(node)
     activations = _observe(model, list(by_input), samples)
     for (source, nodes), seen in zip(by_input.items(), activations, strict=True):
-        _quantize_products(editor, source, nodes, readers, seen)
+        _quantize_products(editor, source, nodes, seen)
     for node in model.graph.node:
         dims = editor.dims(node.input[0]) if node.op_type == "Gather" else ()
         if len(dims) == 2 and dims[0] >= _SMALLEST_TABLE_ROWS:
@@ -86,7 +38,7 @@ def quantize(model: onnx.ModelProto, samples: Sequence[Array]) -> None:
 def dequantize(graph: bytes) -> bytes:
     """The same encoder with float products, which a GPU has kernels for."""
     model = onnx.load_from_string(graph)
-    editor = _Editor(model)
+    editor = Editor(model)
     for node in model.graph.node:
         if node.op_type == _INT8_MATMUL:
             source, weights, scales, _, bias = node.input
@@ -107,14 +59,12 @@ def _observe(model: onnx.ModelProto, names: list[str], samples: Sequence[Array])
     return [[value.reshape(-1, value.shape[-1]) for value in values] for values in zip(*runs, strict=True)]
 
 
-def _quantize_products(
-    editor: _Editor, source: str, nodes: list[Any], readers: dict[str, list[Any]], seen: list[Array]
-) -> None:
+def _quantize_products(editor: Editor, source: str, nodes: list[Any], seen: list[Array]) -> None:
     """Products that share an input (query, key and value) become one, with their biases."""
     blocks = [editor.array(node.input[1]) for node in nodes]
     biases, outputs = [], []
     for node, block in zip(nodes, blocks, strict=True):
-        after, *others = readers[node.output[0]]
+        after, *others = editor.readers[node.output[0]]
         if after.op_type == "Add" and not others and list(editor.dims(after.input[1])) == [block.shape[1]]:
             editor.remove([node, after])
             biases.append(editor.array(after.input[1]))
@@ -161,7 +111,7 @@ def _smoothing(weights: Array, seen: list[Array]) -> Array:
     return min(scales, key=error)  # type: ignore[no-any-return]
 
 
-def _quantize_table(editor: _Editor, node: onnx.NodeProto) -> None:
+def _quantize_table(editor: Editor, node: onnx.NodeProto) -> None:
     rounded, scales = _round(editor.array(node.input[0]), axis=1)
     rows = editor.emit(node, "Gather", editor.constant(rounded), node.input[1])
     floats = editor.emit(node, "Cast", rows, to=onnx.TensorProto.FLOAT)

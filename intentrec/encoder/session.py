@@ -8,11 +8,16 @@ from typing import TypeAlias
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 import onnxruntime
+from numpy._core._multiarray_umath import __cpu_features__
 
 from intentrec.errors import IntentRecError
 
 Session: TypeAlias = onnxruntime.InferenceSession
 VERSION: str = onnxruntime.__version__
+
+
+def cpu_features() -> list[str]:
+    return sorted(name for name, present in __cpu_features__.items() if present)
 
 
 def open_session(graph: Path | bytes, provider: str = "CPUExecutionProvider") -> Session:
@@ -21,12 +26,11 @@ def open_session(graph: Path | bytes, provider: str = "CPUExecutionProvider") ->
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
-    # A memory plan would be kept for each text length.
-    options.enable_mem_pattern = False
-    # Without VNNI, x86 products of signed 8-bit weights can overflow; this makes them unsigned there.
-    options.add_session_config_entry("session.x64quantprecision", "1")
-    # For one short text, these fused kernels are slower than their parts.
-    slow = ["SkipLayerNormFusion", "BiasGeluFusion"]
+    if "AVX512VNNI" not in cpu_features():
+        # There, x86 products of signed 8-bit weights can overflow. Unsigned ones are slower, but exact.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+    # This fused kernel is several times slower than its parts.
+    slow = ["SkipLayerNormFusion"]
     return Session(graph, options, providers=[provider], disabled_optimizers=slow)
 
 
