@@ -1,6 +1,7 @@
 """Top-1 accuracy from few examples, from none, and with extra text."""
 
 import random
+from contextlib import nullcontext
 from statistics import fmean
 from unittest.mock import patch
 
@@ -34,17 +35,29 @@ def few_shot(corpora):
 
 def ablation(corpora):
     changes = {
+        "whole head": nullcontext(),
         "mean pooling in place of attention": patch.object(embedding, "STEPS", 0),
         "no middle layer": patch.object(embedding, "MIDDLE_SHARE", 0),
         "no character n-grams": patch.object(embedding, "SPELLING_SHARE", 0),
         "no intent names": patch.object(training_rows, "_described", lambda *_: []),
     }
-    yield "whole head", _shots(corpora, 10)
+    misspelt = {name: [*map(_with_typo, corpora.rows(f"{name}/{{}}"))] for name in FEW_SHOT}
     for label, change in changes.items():
         with change:
-            yield label, _shots(corpora, 10)
+            models = {name: corpora.train(f"{name}/train_10") for name in FEW_SHOT}
+        typos = fmean(scores(models[name], misspelt[name])["top1"] for name in FEW_SHOT)
+        yield label, _top1(corpora, models.get) | {"mean with a typo": typos}
     figures = {name: _logistic_regression(corpora, name) for name in FEW_SHOT}
     yield "logistic regression on the last layer's mean", figures | {"mean": fmean(figures.values())}
+
+
+def _with_typo(row):
+    """Two neighbouring letters change places."""
+    text = row.text
+    if places := [n for n in range(1, len(text) - 2) if text[n - 1 : n + 3].isalpha()]:
+        n = random.Random(text).choice(places)
+        text = text[:n] + text[n + 1] + text[n] + text[n + 2 :]
+    return row._replace(text=text)
 
 
 def _logistic_regression(corpora, name):

@@ -88,6 +88,10 @@ class Encoder:
         extra = np.array(means, np.float16).reshape(-1, layers.shape[-1])
         return Features(np.array(offsets, np.uint16), layers, extra)
 
+    def first_only(self) -> "Encoder":
+        """The same token features, without the cost of the sentence vectors."""
+        return Encoder([self._first])
+
     def knows(self, word: str) -> bool:
         """Whether the word is common enough, as a word or a name, to have a token of its own."""
         return len(self._first.tokenizer.encode(encodable(word), add_special_tokens=False)) == 1

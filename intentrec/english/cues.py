@@ -73,11 +73,13 @@ _NEGATIVE = r"""
 _HINT = (
     rf"{_NEGATIVE} | refrain | hold\s+off | refuse\s+to | decided\s+against | forget | skip | never\s?mind"
 )
-# Whoever cannot, or does not know how, still wants to.
+# Whoever cannot, does not know how, or did not get what was due, still wants it.
 _STUCK = rf"""
-    \b(?: (?:ca|can|could|wo){_NOT} | cannot | unable | \w*{_NOT}\s+(?:be\s+|been\s+)?able
-        | \w*{_NOT} \s+ {_ADVERB} (?:know|sure|understand|remember|forget|let|allow|mind)
-        | no\s+(?:idea|clue) )\b
+    \b(?: (?:ca|can|could|wo){_NOT} | cannot | unable | should{_NOT}\s+have | no\s+(?:idea|clue|reason|option)
+        | (?:\w*{_NOT} | never) \s+ (?:be\s+|been\s+)? {_ADVERB}
+            (?: able | know | sure | understand | remember | forget | let | allow | mind
+              | get | got | gotten | g[ai]ven? | receiv\w+ | visible )
+        | (?:that|which|if) \s+ (?:i|we) (?:['’]ve|\s+\w+)? (?:{_NOT} | \s+never) )\b
 """
 _MOOT = r"\b(?: already | by\s+(?:mistake|accident) | mistakenly | accidentally )\b"
 _KNOWN = r"""
@@ -90,8 +92,8 @@ _TROUBLE = r"""
         | hardly | though | however )\b
 """
 _WELL = r"""
-    \b(?: fine | correct(?:ly)? | properly | success\w* | succeeded | resolved | fixed | sorted | accepted
-        | approved | completed? | finished | cleared | accurate | as\s+expected | works | worked | working
+    \b(?: fine | correct(?:ly)? | the\s+right | properly | success\w* | succeeded | resolved | fixed | sorted
+        | accepted | approved | completed? | finished | cleared | accurate | as\s+expected | work(?:s|ed|ing)
         | (?:went|gone|goes|came|come)\s+through | arrived | found | remembered | show(?:ed|n)\s+up )\b
 """
 
@@ -126,8 +128,9 @@ def negatives(text: str) -> list[tuple[int, int]]:
 
 
 def denials(text: str) -> list[tuple[int, int]]:
-    """The negatives that could make a request needless. Whoever says "not yet" is still waiting."""
-    return [] if re.search(r"\b(?:yet|still)\b", text, _FLAGS) else negatives(_masked(text, _STUCK))
+    """The negatives that could make a request needless. "Not yet" and "not correct" are complaints."""
+    found = [] if re.search(r"\b(?:yet|still)\b", text, _FLAGS) else negatives(_masked(text, _STUCK))
+    return [(start, end) for start, end in found if not all_is_well(" ".join(text[end:].split()[:4]))]
 
 
 def moot(text: str) -> tuple[int, int] | None:

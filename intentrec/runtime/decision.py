@@ -103,7 +103,7 @@ class Decider:
             if known and literals == skeleton.literals and skeleton.words:
                 owners.append(label)
             elif not settled and (skeleton.open or literals == skeleton.literals):
-                logits[label] += min(_PER_LITERAL_WORD * skeleton.words, _MOST_FOR_WORDING)
+                logits[label] += skeleton.weight * min(_PER_LITERAL_WORD * skeleton.words, _MOST_FOR_WORDING)
         return owners
 
 

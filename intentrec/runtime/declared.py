@@ -34,6 +34,7 @@ class Skeleton(NamedTuple):
     literals: list[str]  # as keys: before each gap, and after the last
     slots: list[str]
     open: bool  # whether any words may fill the gaps
+    weight: float  # how much its wording says for the intent
 
     @property
     def words(self) -> int:

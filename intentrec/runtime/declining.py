@@ -113,7 +113,7 @@ class Decliner:
         if reversed_word or (
             habits.troubled and (not said.isdisjoint(habits.denied) or cues.all_is_well(text))
         ):
-            possible = not cues.hints_at_trouble(text) and (reversed_word or not _asks(text))
+            possible = not cues.hints_at_trouble(text) and not _asks(text)
             return possible and self._polarity.score(text, reading.features, reading.top) > _OPPOSITE
         return False
 

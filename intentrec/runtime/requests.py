@@ -22,6 +22,7 @@ _SURE = 6.0
 _COST_NEXT, _COST_AND, _COST_MARK = -1.0, 1.0, 3.0
 _LEAST = 0.0
 _PIECES_IN_A_REQUEST = 4
+_MOST_JOINTS = 60
 
 
 class _Split(NamedTuple):
@@ -44,6 +45,7 @@ def parse_requests(engine: Engine, text: str, turn: Turn) -> list[Result]:
 def _best_split(engine: Engine, whole: Reading, turn: Turn) -> tuple[Reading, ...]:
     text = whole.text
     joints = [joint for joint in _JOINT.finditer(text) if joint.start() > 0 and joint.end() < len(text)]
+    joints = joints[:_MOST_JOINTS]
     starts, ends = [0, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), len(text)]
     # best[n] holds, for each intent that the last part can have, the best reading of the first n pieces.
     best: list[dict[int, _Split]] = [{-1: _Split(0, ())}]

@@ -10,10 +10,12 @@ from intentrec.runtime.artifact import Section
 from intentrec.runtime.declared import Skeleton, ends, literal_keys, spelled, stamp
 from intentrec.text import sentence_key
 from intentrec.training.examples import write
-from intentrec.training.rows import Row, sample
+from intentrec.training.rows import FEW_SENTENCES, Row, sample
 
 # A large bot has learnt its wordings anyway, and looking through them all would slow each parse.
 _LARGE_BOT, _SKELETONS_PER_END = 2_000, 20
+# Among many examples, some have wordings as bare as "find {title}", which other intents use too.
+_WEIGHT_AMONG_MANY = 0.3
 _CONFLICTS_SHOWN = 20
 
 
@@ -50,13 +52,16 @@ def _skeleton(sentence: Sentence, intent: IntentSpec, label: int) -> Skeleton:
     slots = [mention.slot for mention in mentions]
     entities = [slot.entity for slot in intent.slots if slot.name in slots]
     is_open = not any(entity.closed or entity.pattern or entity.builtin for entity in entities)
-    return Skeleton(label, literal_keys(text, [(start, end) for start, end, _ in mentions]), slots, is_open)
+    weight = 1.0 if len(intent.groups) < FEW_SENTENCES else _WEIGHT_AMONG_MANY
+    return Skeleton(
+        label, literal_keys(text, [(start, end) for start, end, _ in mentions]), slots, is_open, weight
+    )
 
 
 def _conflicts(spec: Spec, shared: list[list[tuple[str, int]]]) -> list[str]:
     names = [*(repr(intent.name) for intent in spec.intents), "the None examples"]
     messages = [
-        f"{found[0][0]!r} is declared under {' and '.join(dict.fromkeys(names[label] for _, label in found))}. "
+        f"{found[0][0]!r} is declared under {' and '.join(dict.fromkeys(names[n] for _, n in found))}. "
         "Keep it in one place, or pass `only` to say which is possible."
         for found in shared[:_CONFLICTS_SHOWN]
     ]

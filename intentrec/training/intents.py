@@ -26,7 +26,8 @@ _UNLABELED = 30_000
 _SIMILAR_WEIGHT = 0.1
 
 
-def fit_intents(spec: Spec, encoder: CachedEncoder) -> Artifact:
+def fit_intents(spec: Spec, encoder: CachedEncoder, tokens: CachedEncoder) -> Artifact:
+    """`tokens` is the encoder's first network alone, which is all that the negation model reads."""
     intents = len(spec.intents)
     rows, background = declared_rows(spec), background_rows()
     if spec.english:
@@ -63,7 +64,7 @@ def fit_intents(spec: Spec, encoder: CachedEncoder) -> Artifact:
     }
     artifact = {"intents": Section(meta, arrays | fit.arrays()), "declared": index_declared(spec, rows)}
     if spec.negation and spec.english:
-        artifact["negation"] = fit_negation(rows, background, dissimilar, intents, encoder)
+        artifact["negation"] = fit_negation(rows, background, dissimilar, intents, tokens)
     return artifact
 
 

@@ -15,10 +15,10 @@ from intentrec.training.slots import fit_slots
 
 def build(spec: Spec, encoder: Encoder) -> tuple[Artifact, int]:
     """The artifact, and the number of texts that the encoder had to see."""
-    cached = CachedEncoder(encoder)
+    whole, tokens = CachedEncoder(encoder), CachedEncoder(encoder.first_only())
     with _one_thread(), torch.inference_mode(False), torch.enable_grad():
-        artifact = {**fit_intents(spec, cached), "slots": fit_slots(spec, cached)}
-    return artifact, cached.encoded
+        artifact = {**fit_intents(spec, whole, tokens), "slots": fit_slots(spec, tokens)}
+    return artifact, whole.encoded + tokens.encoded
 
 
 @contextmanager

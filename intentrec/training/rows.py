@@ -14,7 +14,7 @@ T = TypeVar("T")
 # A template's sentences are much alike, so a sample teaches as much, and cannot crowd out a small intent.
 _PER_TEMPLATE = 16
 # An intent with few sentences sees each open gap filled several times, to learn that the value may vary.
-_FEW_SENTENCES, _FILLINGS = 20, 3
+FEW_SENTENCES, _FILLINGS = 20, 3
 _RESPONSE_WEIGHT = 0.2
 
 BACKGROUND = -1
@@ -57,7 +57,7 @@ def balanced(rows: Sequence[Row], size: int, least: int = 1) -> list[Row]:
 def declared_rows(spec: Spec) -> list[Row]:
     rows: list[Row] = []
     for label, intent in enumerate(spec.intents):
-        few = sum(map(len, intent.groups)) < _FEW_SENTENCES
+        few = sum(map(len, intent.groups)) < FEW_SENTENCES
         seen: set[str] = set()
         for group in intent.groups:
             family = len(rows)

@@ -48,7 +48,7 @@ class Finder:
                     kind.builtin,
                     words.text,
                     language=self._schema.language,
-                    now=now or datetime.now().astimezone(),
+                    now=now or _local_now(),
                     prefer=kind.prefer,
                     expected=number in expected,
                 )
@@ -59,6 +59,13 @@ class Finder:
                 if first < stop:
                     found.append(Candidate(first, stop, number, True, match.value, match.start, match.end))
         return found
+
+
+def _local_now() -> datetime:
+    """With the zone's rules, not just today's offset, so that a date past a clock change is right."""
+    from dateutil.tz import tzlocal
+
+    return datetime.now(tzlocal())
 
 
 def _longest(candidates: list[Candidate]) -> list[Candidate]:

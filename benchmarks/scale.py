@@ -1,0 +1,108 @@
+"""Time and memory from tiny bots to huge ones, through Python, the command line and HTTP. Linux only.
+
+Each bot trains in a new cache, whose bound is far smaller than the largest bot's features.
+"""
+
+import argparse
+import http.client
+import json
+import os
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from scale_bots import BOTS
+
+import intentrec
+from intentrec.encoder import catalog
+from intentrec.storage import cache
+
+COMMAND = [sys.executable, "-m", "intentrec"]
+COLUMNS = (
+    *("Bot", "Train, s", "Peak, MiB", "CLI start, s", "Bundle start, s"),
+    *("Encoder, ms", "parse, ms", "HTTP, ms", "explain, ms", "parse_all, ms"),
+)
+
+
+def run(*arguments):
+    """The wall time and the peak memory of one command."""
+    start = time.perf_counter()
+    process = subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"intentrec {arguments[0]} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def median_ms(function, texts):
+    times = []
+    for text in texts:
+        start = time.perf_counter()
+        function(text)
+        times.append(time.perf_counter() - start)
+    return 1000 * statistics.median(times)
+
+
+@contextmanager
+def served(bundle):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    server = subprocess.Popen([*COMMAND, "serve", bundle, "--port", str(port)], stdout=subprocess.DEVNULL)
+    connection = http.client.HTTPConnection("127.0.0.1", port)
+
+    def post(text):
+        connection.request("POST", "/parse", json.dumps({"text": text}), {"Content-Type": "application/json"})
+        return json.load(connection.getresponse())["intent"]
+
+    try:
+        for _ in range(300):
+            try:
+                connection.connect()
+                break
+            except ConnectionError:
+                time.sleep(0.1)
+        yield post
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def measure(name, folder):
+    source, bundle = folder / "bot.py", folder / "bundle"
+    here = str(Path(__file__).parent)
+    source.write_text(
+        f"import sys\nsys.path.append({here!r})\nimport scale_bots\nmodel, _ = scale_bots.BOTS[{name!r}]()\n"
+    )
+    seconds, peak = run("train", source)
+    run("export", source, bundle)
+    texts = BOTS[name]()[1]
+    starts = [min(run("parse", origin, texts[0])[0] for _ in range(3)) for origin in (source, bundle)]
+    model = intentrec.load(bundle)
+    with served(bundle) as post:
+        calls = model._engine().encoder.encode, model.parse, post, model.explain, model.parse_all
+        times = [median_ms(call, texts) for call in calls]
+    return [name, f"{seconds:.1f}", f"{peak:,.0f}", *(f"{value:.2f}" for value in (*starts, *times))]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="*", help="measure only the bots whose names hold one of these words")
+    only = parser.parse_args().only
+    catalog.load(catalog.sources("fast"))
+    encoders = cache.root() / "encoders"
+    print(f"| {' | '.join(COLUMNS)} |\n|---{'|---:' * (len(COLUMNS) - 1)}|")
+    for name in BOTS:
+        if not only or any(word in name for word in only):
+            with tempfile.TemporaryDirectory() as scratch:
+                (Path(scratch) / "encoders").symlink_to(encoders)
+                os.environ.update(INTENTREC_CACHE=scratch, INTENTREC_CACHE_MB="512")
+                print(f"| {' | '.join(measure(name, Path(scratch)))} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
