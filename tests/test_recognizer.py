@@ -1,6 +1,7 @@
 import gc
 import os
 import threading
+import time
 import tracemalloc
 
 import pytest
@@ -152,6 +153,18 @@ if os.fork() == 0:
 print(os.wait()[1])
 """
     assert python(program, 1) == "0"
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="needs POSIX time zones")
+def test_default_now_knows_when_the_clocks_change(python):
+    program = """
+        from intentrec import Entity, Intent, IntentRec
+        bot = IntentRec()
+        bot.add(Intent("remind", [("remind me", Entity.builtin("datetime"))]))
+        for month in ("January", "July"):
+            print(bot.parse(f"remind me on {month} 20 at 9am").slots["datetime"].strftime("%H%z"))
+    """
+    assert python(program, TZ="MST7MDT,M3.2.0,M11.1.0").split() == ["09-0700", "09-0600"]
 
 
 def test_bots_share_one_encoder():

@@ -30,7 +30,8 @@ class Entity(Tracked):
         self._builtin: str | None = None
         self._prefer = "future"
         self._values: dict[str, tuple[str, ...]] = {}
-        self._frozen: EntitySpec | None = None
+        self._edits = 0
+        self._frozen: tuple[int, EntitySpec] | None = None
         if isinstance(values, Mapping):
             for value, synonyms in values.items():
                 self.add(value, synonyms=synonyms)
@@ -66,7 +67,7 @@ class Entity(Tracked):
             added = (check_text(text, f"One of the {what}") for text in check_list(synonyms, f"The {what}"))
             known = tuple(sorted({*known, *added} - {value}))
         self._values[value] = known
-        self._frozen = None
+        self._edits += 1
         self._changed()
 
     def slot(self, name: str, *, required: bool = False, default: Any = None, many: bool = False) -> "Slot":
@@ -103,12 +104,13 @@ class Entity(Tracked):
         return pattern
 
     def _freeze(self) -> EntitySpec:
-        if self._frozen is None:
+        # Counting edits, rather than clearing the copy, holds when another thread adds a value meanwhile.
+        edits = self._edits
+        if self._frozen is None or self._frozen[0] != edits:
             listed = tuple(sorted(self._values.items()))
-            self._frozen = EntitySpec(
-                self._name, listed, self._closed, self._fuzzy, self._pattern, self._builtin, self._prefer
-            )
-        return self._frozen
+            options = self._closed, self._fuzzy, self._pattern, self._builtin, self._prefer
+            self._frozen = edits, EntitySpec(self._name, listed, *options)
+        return self._frozen[1]
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ class Editor:
 
 
 def merge_head_reshapes(model: onnx.ModelProto, heads: int) -> None:
-    """Let each Attention node split and join its heads itself. For a short text, every node's start counts."""
+    """Let each Attention node split and join its heads itself. For a short text, every node counts."""
     editor = Editor(model)
     makers = {name: node for node in model.graph.node for name in node.output}
 

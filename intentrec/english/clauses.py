@@ -7,7 +7,7 @@ _BREAK = re.compile(
     [;!?] | [,.:](?!\d) | \s[-–—]+\s
     | \b(?: but | just | so | because | since | instead | (?<!d\ )rather
           | and(?=\s+(?:i|then|please|do|don|dont|no)\b) )\b
-    | (?<=\s)(?= i\s+(?:only|just|want|need|would|can)\b | i['’]d\s )
+    | (?<=\s)(?= i\s+(?:only|just|want|need|would|can)\b | i['’]d\s | (?:can|could|would)\s+you\b )
     | (?<=\bit\s)(?= \w{4,}(?<!with)(?<!from)(?<!into)\s+(?:my|the)\b )
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -81,6 +81,10 @@ _STUCK = rf"""
               | get | got | gotten | g[ai]ven? | receiv\w+ | visible )
         | (?:that|which|if) \s+ (?:i|we) (?:['’]ve|\s+\w+)? (?:{_NOT} | \s+never) )\b
 """
+# A terse report with no verb of its own, such as "email not verified", is a complaint too.
+_PENDING = (
+    r"\b(?:yet|still)\b | ^\W* (?: (?!(?:is|was|are|were|am|im|its)\b) \w+\s+ ){0,2} not \s+ \w+ed \W*$"
+)
 _MOOT = r"\b(?: already | by\s+(?:mistake|accident) | mistakenly | accidentally )\b"
 _KNOWN = r"""
     ^\W* i (?: \s+(?:already\s+|now\s+)?(?:know|understand) | (?:\s+am|['’]m)\s+(?:aware|clear) )\b
@@ -129,7 +133,7 @@ def negatives(text: str) -> list[tuple[int, int]]:
 
 def denials(text: str) -> list[tuple[int, int]]:
     """The negatives that could make a request needless. "Not yet" and "not correct" are complaints."""
-    found = [] if re.search(r"\b(?:yet|still)\b", text, _FLAGS) else negatives(_masked(text, _STUCK))
+    found = [] if re.search(_PENDING, text, _FLAGS) else negatives(_masked(text, _STUCK))
     return [(start, end) for start, end in found if not all_is_well(" ".join(text[end:].split()[:4]))]
 
 

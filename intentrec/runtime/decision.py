@@ -100,7 +100,7 @@ class Decider:
             matches = self._slots.entities(text, features, self.names[label], turn)
             literals = literal_keys(text, [(match.start, match.end) for match in matches])
             known = all(self._slots.listed(match, self.names[label]) for match in matches)
-            if known and literals == skeleton.literals and skeleton.words:
+            if known and literals == skeleton.literals:
                 owners.append(label)
             elif not settled and (skeleton.open or literals == skeleton.literals):
                 logits[label] += skeleton.weight * min(_PER_LITERAL_WORD * skeleton.words, _MOST_FOR_WORDING)

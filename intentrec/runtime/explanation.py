@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 from intentrec.result import Result
@@ -95,7 +96,7 @@ def _reason(result: Result, outcome: Outcome, threshold: float) -> str:
 def _nearest(engine: Engine, reading: Reading) -> list[Neighbour]:
     texts, names = engine.artifact["intents"].meta["texts"], [*engine.decider.names, None]
     cosines, labels = reading.evidence.cosines[: len(texts)], engine.decider.scorer.labels
-    order = (-cosines).argsort(kind="stable")[:_NEAREST]
+    order = islice((index for index in (-cosines).argsort(kind="stable") if texts[index]), _NEAREST)
     return [Neighbour(texts[index], names[labels[index]], min(float(cosines[index]), 1.0)) for index in order]
 
 

@@ -18,7 +18,7 @@ from intentrec.training.head.embedding import fit_embedder
 from intentrec.training.head.fitting import Fit
 from intentrec.training.head.unlabeled import adopt
 from intentrec.training.negation import fit_negation
-from intentrec.training.rows import Row, background_rows, balanced, declared_rows, sample, spoken
+from intentrec.training.rows import BACKGROUND, Row, background_rows, balanced, declared_rows, sample, spoken
 
 _ATTENTION_ROWS, _ATTENTION_BACKGROUND = 2_000, 80
 _UNLABELED = 30_000
@@ -55,10 +55,12 @@ def fit_intents(spec: Spec, encoder: CachedEncoder, tokens: CachedEncoder) -> Ar
         logs = sample(spec.unlabeled, _UNLABELED)
         fit, offset = adopt(fit, offset, logs, embed(logs))
 
+    landmarks = [fit.rows[index] for index in fit.marks.tolist()]
     meta = {
         "names": [intent.name for intent in spec.intents],
         "offset": offset,
-        "texts": [fit.rows[index].text for index in fit.marks.tolist() if fit.rows[index].label >= 0],
+        # For explanations. Logs are people's own messages, so their text never enters a model.
+        "texts": [row.text if row.weight == 1 else None for row in landmarks if row.label != BACKGROUND],
         "asking": _asking(spec, rows),
         "generated": [[row.text, row.label, row.weight > 0] for row in similar + dissimilar],
     }

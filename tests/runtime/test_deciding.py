@@ -137,7 +137,7 @@ def test_intents_without_examples_work_beside_others(declare_shop):
     assert [result.intent for result in bot.parse_batch(texts)] == ["hours", "ResetPassword", "cancel_order"]
 
 
-def test_logs_teach_new_wordings(shop, declare_shop):
+def test_logs_teach_new_wordings_and_stay_private(shop, declare_shop, tmp_path):
     bot = declare_shop()
     bot.add_unlabeled(
         f"{start} a table {end}"
@@ -148,6 +148,9 @@ def test_logs_teach_new_wordings(shop, declare_shop):
     text = "we'd like to dine at eight"
     assert bot.parse(text).confidence > shop.parse(text).confidence
     assert bot.parse("how do comets form").intent is None
+    bot.export(tmp_path)
+    assert not any(b"anniversary dinner" in path.read_bytes() for path in tmp_path.iterdir())
+    assert len(bot.explain("a table for our anniversary dinner").nearest) == 5
 
 
 @given(st.sampled_from(["", "  ", "👍", "\ud800", "\0", "[SEP]", "字" * 2000]) | st.text(st.characters()))
