@@ -54,7 +54,10 @@ def test_documented_slim_install_runs_a_bundle(wheel, tmp_path):
     run(python, "-m", "pip", "install", *packages.split(), cwd=tmp_path)
     run(python, "-m", "pip", "install", "--no-deps", wheel, cwd=tmp_path)
     assert "torch" not in run(python, "-m", "pip", "list", cwd=tmp_path)
-    program = "import intentrec, sys; print([r.slots.keys() for r in intentrec.load('bundle').parse_batch(sys.argv[1:])])"
+    program = (
+        "import intentrec, sys\n"
+        "print([r.slots.keys() for r in intentrec.load('bundle').parse_batch(sys.argv[1:])])"
+    )
     assert run(python, "-c", program, *texts, cwd=tmp_path) == str(
         [r.slots.keys() for r in bot.parse_batch(texts)]
     )
