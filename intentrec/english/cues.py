@@ -42,6 +42,7 @@ _WISH = rf"""
     | (?<!\bi\s) (?:should|must){_NOT} \s+ be (?=\s+\w+ed\W*$)
     | (?:i|we) \s+ w(?:on{_A}t|ill\s+not) (?: \s+be(?=\s+\w+ing) | (?!\s+(?:be|make\s+it|have|get)\b) )
     | (?: forget(?:\s+about)? | skip | never\s?mind ) (?=\s+\w{{3,}}ing\s+(?:a|an|the|my)\b)
+    | (?: never\s?mind(?:\s+about)? | (?<![\w\ ]{{2}}) forget\s+about ) (?=\s+(?:the|my)\b)
     | (?<![\w\ ]{{2}}) no (?= \s+\w+\s+(?:please|thanks|for\s+(?:me|us))\W*$ )
     | (?: let{_A}s | let\s+us | rather | prefer | better | decided | please
         | (?:can|could|would|will)\s+(?:you|we) ) \s+ not

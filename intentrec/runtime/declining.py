@@ -23,7 +23,7 @@ _MOOT_GAIN = 1.0
 _VAGUE = -6.0
 _MOST_REFUSALS = 8
 
-_ENDED = r"(?i)\b(?:any\s?more|any\s+longer|no\s+longer|after\s+all)\b"
+_ENDED = r"(?i)\b(?:any\s?more|any\s+longer|no\s+longer|after\s+all|never\s?mind|forget\s+about)\b"
 
 
 class Outcome(NamedTuple):

@@ -10,8 +10,6 @@ from collections.abc import Iterator, Sequence
 from intentrec.training.rows import Row, by_label, sample
 
 _LOOKED_AT, _PER_INTENT = 30, 8
-# At full weight, blends would teach that any noun will do.
-_WEIGHT = 0.3
 # For each verb that starts something: the nouns for what it started, and another way to ask for one.
 _STARTS = {
     "order": ("order|purchase", "place an order for"),
@@ -42,11 +40,11 @@ def blended_rows(rows: Sequence[Row], names: Sequence[str]) -> list[Row]:
         if found := [blend for row in others for blend in _with_topic(row, nouns, topic)]:
             # Without the other side of the contrast, the blends would claim every text with both words.
             starts = f"I would like to {verb} a {topic}", f"can I {other_way} a {topic}"
-            blends += [*found, *(Row(text, starter, -1, _WEIGHT) for text in starts)]
+            blends += [*found, *(Row(text, starter, -1) for text in starts)]
     return [row for group in by_label(blends).values() for row in sample(group, _PER_INTENT)]
 
 
 def _with_topic(row: Row, nouns: str, topic: str) -> Iterator[Row]:
     if owned := re.search(rf"(?i)\b(?:my|our|the) ({nouns})\b", row.text):
         for thing in (topic, f"{topic} {owned[1]}"):
-            yield Row(row.text[: owned.start(1)] + thing + row.text[owned.end(1) :], row.label, -1, _WEIGHT)
+            yield Row(row.text[: owned.start(1)] + thing + row.text[owned.end(1) :], row.label, -1)

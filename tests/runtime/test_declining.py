@@ -13,6 +13,7 @@ from intentrec import Intent, IntentRec
         ("don't cancel my order, I still want the order", "cancel_order"),
         ("I'm not cancelling my order", "cancel_order"),
         ("there's no need to book a table", "book_table"),
+        ("never mind the table reservation", "book_table"),
         ("I don't want a pizza", "order_pizza"),
         ("I don't need to know the prices", "prices"),
         ("my card is not broken", "card_broken"),
