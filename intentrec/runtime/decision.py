@@ -88,21 +88,31 @@ class Decider:
 
         With unknown values, a declared wording is still evidence, and raises its intent's logit in place.
         """
+        top = int(logits.argmax())
+        settled = logits[top] > _SETTLED
+        if settled and not self.declared.has_known_values:
+            return []
         best: dict[int, Skeleton] = {}
         for skeleton in self.declared.skeletons(key):
-            if logits[skeleton.label] > -np.inf and len(best) < _SKELETONS_TRIED:
+            if (
+                logits[skeleton.label] > -np.inf
+                and len(best) < _SKELETONS_TRIED
+                and (skeleton.known or not settled)
+            ):
                 best.setdefault(skeleton.label, skeleton)
-        top = int(logits.argmax()) if best else 0
-        if not best or (logits[top] > _SETTLED and list(best) == [top]):
+        if settled and list(best) == [top]:
             return []
-        owners, settled = [], logits[top] > _SETTLED
+        owners = []
         for label, skeleton in best.items():
-            matches = self._slots.entities(text, features, self.names[label], turn)
-            literals = literal_keys(text, [(match.start, match.end) for match in matches])
-            known = all(self._slots.listed(match, self.names[label]) for match in matches)
-            if known and literals == skeleton.literals:
-                owners.append(label)
-            elif not settled and (skeleton.open or literals == skeleton.literals):
+            name, filled = self.names[label], False
+            if skeleton.known or not skeleton.open:
+                matches = self._slots.entities(text, features, name, turn)
+                filled = (
+                    literal_keys(text, [(match.start, match.end) for match in matches]) == skeleton.literals
+                )
+                if filled and all(self._slots.listed(match, name) for match in matches):
+                    owners.append(label)
+            if not settled and (filled or skeleton.open):
                 logits[label] += skeleton.weight * min(_PER_LITERAL_WORD * skeleton.words, _MOST_FOR_WORDING)
         return owners
 

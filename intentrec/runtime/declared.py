@@ -32,8 +32,8 @@ class Skeleton(NamedTuple):
 
     label: int
     literals: list[str]  # as keys: before each gap, and after the last
-    slots: list[str]
     open: bool  # whether any words may fill the gaps
+    known: bool  # whether every gap has listed, pattern or built-in values
     weight: float  # how much its wording says for the intent
 
     @property
@@ -58,6 +58,7 @@ class Declared:
     def __init__(self, section: Section) -> None:
         self._stamps, self._labels = section.arrays["stamps"], section.arrays["labels"]
         self._skeletons: dict[str, dict[str, list[list[object]]]] = section.meta["skeletons"]
+        self.has_known_values: bool = section.meta["has_known_values"]
         self.conflicts: list[str] = section.meta["conflicts"]
         self.twins: list[list[int]] = section.meta["twins"]
 

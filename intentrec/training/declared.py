@@ -43,7 +43,12 @@ def index_declared(spec: Spec, rows: Sequence[Row]) -> Section:
         index[start][end] = [
             found[key] for key in sample(found, _SKELETONS_PER_END if len(rows) > _LARGE_BOT else _LARGE_BOT)
         ]
-    meta = {"skeletons": index, "conflicts": _conflicts(spec, shared), "twins": _twins(spec, shared)}
+    meta = {
+        "skeletons": index,
+        "has_known_values": any(s.known for found in skeletons.values() for s in found.values()),
+        "conflicts": _conflicts(spec, shared),
+        "twins": _twins(spec, shared),
+    }
     return Section(meta, {"stamps": stamps, "labels": labels.astype(np.int32)})
 
 
@@ -51,11 +56,11 @@ def _skeleton(sentence: Sentence, intent: IntentSpec, label: int) -> Skeleton:
     text, mentions = write(tuple(Gap(part.slot, "x") if isinstance(part, Gap) else part for part in sentence))
     slots = [mention.slot for mention in mentions]
     entities = [slot.entity for slot in intent.slots if slot.name in slots]
-    is_open = not any(entity.closed or entity.pattern or entity.builtin for entity in entities)
+    strict = [bool(entity.closed or entity.pattern or entity.builtin) for entity in entities]
+    known = all(is_strict or entity.values for is_strict, entity in zip(strict, entities, strict=True))
     weight = 1.0 if len(intent.groups) < FEW_SENTENCES else _WEIGHT_AMONG_MANY
-    return Skeleton(
-        label, literal_keys(text, [(start, end) for start, end, _ in mentions]), slots, is_open, weight
-    )
+    literals = literal_keys(text, [(start, end) for start, end, _ in mentions])
+    return Skeleton(label, literals, not any(strict), known, weight)
 
 
 def _conflicts(spec: Spec, shared: list[list[tuple[str, int]]]) -> list[str]:
