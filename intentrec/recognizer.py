@@ -109,9 +109,7 @@ class IntentRec(Tracked, Parser):
     def add_none(self, utterances: Iterable[str]) -> None:
         """Add examples of what the bot must not act on."""
         texts = checks.check_list(utterances, "The examples of add_none")
-        self._none = (
-            dict.fromkeys([checks.check_text(t, "A None example") for t in texts], caller()) | self._none
-        )
+        self._none |= dict.fromkeys([checks.check_text(text, "A None example") for text in texts], caller())
         self._changed()
 
     def add_unlabeled(self, texts: Iterable[str]) -> None:

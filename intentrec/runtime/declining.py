@@ -81,7 +81,8 @@ class Decliner:
         """Some intents are refusals: "I don't want these emails" is the way to unsubscribe."""
         habits = self._polarity.habits[whole.top]
         cue_matters = whole.logit > float(declined.logits[whole.top]) + 1
-        if habits.declines:
+        # "I don't want my order cancelled" is close to "I don't want my order", and means the opposite.
+        if habits.declines and (declined.logit < 0 or not re.search(r"(?i)\wed\W*$", declined.text)):
             score = self._polarity.score(whole.text, whole.features, whole.top)
             return score < (1 - _REFUSAL if cue_matters else _REFUSAL)
         if habits.negative and cue_matters and declined.logit < 0 and not cue.needless:

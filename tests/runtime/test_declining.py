@@ -62,6 +62,16 @@ def test_intents_that_are_refusals_keep_working(declare_shop):
     assert [r.intent for r in bot.parse_batch(texts)] == ["unsubscribe", "deny", "deny", "deny", None]
 
 
+def test_refusal_among_the_examples_does_not_let_a_declined_action_through():
+    bot = IntentRec()
+    bot.add(
+        Intent("cancel", ["I don't want my order", "cancel it", "cancel the order"]), Intent("greet", ["hi"])
+    )
+    for text in ("I don't want to cancel my order", "I do not want my order cancelled"):
+        assert (bot.parse(text).intent, bot.parse(text).negated) == (None, "cancel")
+    assert bot.parse("I don't want the order anymore").intent == "cancel"
+
+
 def test_declining_one_intent_does_not_fire_its_opposite():
     bot = IntentRec()
     bot.add(
