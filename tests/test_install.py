@@ -1,6 +1,7 @@
 """The package as users get it, outside the checkout. Run with `pytest -m install`; it needs pip's index."""
 
 import re
+import shlex
 import subprocess
 import sys
 import venv
@@ -51,7 +52,7 @@ def test_documented_slim_install_runs_a_bundle(wheel, tmp_path):
     venv.create(tmp_path / "slim", with_pip=True)
     python = tmp_path / "slim" / "bin" / "python"
     (packages,) = re.findall(r"^pip install (numpy .*)$", (ROOT / "docs" / "bundles.md").read_text(), re.M)
-    run(python, "-m", "pip", "install", *packages.split(), cwd=tmp_path)
+    run(python, "-m", "pip", "install", *shlex.split(packages), cwd=tmp_path)
     run(python, "-m", "pip", "install", "--no-deps", wheel, cwd=tmp_path)
     assert "torch" not in run(python, "-m", "pip", "list", cwd=tmp_path)
     program = (
