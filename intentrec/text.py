@@ -1,5 +1,6 @@
 """Small facts about text that declarations, training and parsing must agree on."""
 
+import hashlib
 import re
 import unicodedata
 
@@ -24,6 +25,11 @@ def sentence_key(text: str, *, may_be_empty: bool = False) -> str:
     """
     folded = unicodedata.normalize("NFKC", text).casefold().replace("'", "").replace("’", "")
     return " ".join(_KEY_TOKEN.findall(folded) or ([] if may_be_empty else folded.split()))
+
+
+def stable_hash(text: str) -> int:
+    """64 bits that are the same in every process. Bundles store them, so they must never change."""
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest())
 
 
 def is_english(language: str) -> bool:

@@ -1,20 +1,18 @@
 """Recognising declared sentences, which need no statistics."""
 
-import hashlib
 from typing import NamedTuple
 
 import numpy as np
 
 from intentrec.runtime.artifact import Section
-from intentrec.text import sentence_key
+from intentrec.text import sentence_key, stable_hash
 
 _LONGEST_END = 12
 
 
 def stamp(key: str) -> int:
-    return int.from_bytes(
-        hashlib.blake2b(key.encode(errors="surrogatepass"), digest_size=8).digest(), signed=True
-    )
+    """The key's hash as a signed number, which is how the index stores it."""
+    return (stable_hash(key) ^ 2**63) - 2**63
 
 
 def spelled(text: str) -> str:

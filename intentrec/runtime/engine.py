@@ -40,7 +40,7 @@ class Engine:
 
     def parse(self, text: str, turn: Turn) -> Result:
         if not self.accepts(text):
-            return Result(text, None, 0.0, [], None, {}, [], [])
+            return unparsed(text)
         return self.result(text, self.resolve(self.decider.read(text, turn), turn), turn)
 
     def resolve(self, reading: Reading, turn: Turn) -> Outcome:
@@ -68,6 +68,11 @@ class Engine:
             message = f"A text of more than {MAX_TEXT_LENGTH:,} characters is not parsed; its intent is None."
             warnings.warn(message, IntentRecWarning, stacklevel=4)
         return len(text) <= MAX_TEXT_LENGTH
+
+
+def unparsed(text: str) -> Result:
+    """The result for a text that is not accepted."""
+    return Result(text, None, 0.0, [], None, {}, [], [])
 
 
 def _names(given: object, option: str, kind: str, known: Collection[str]) -> tuple[str, ...] | None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from intentrec.result import Result
 from intentrec.runtime.decision import Reading
 from intentrec.runtime.declining import Outcome
-from intentrec.runtime.engine import Engine
+from intentrec.runtime.engine import Engine, unparsed
 from intentrec.runtime.turn import Turn
 from intentrec.text import MAX_TEXT_LENGTH, UNSPACED
 
@@ -64,9 +64,7 @@ class Explanation:
 def explain(engine: Engine, text: str, turn: Turn) -> Explanation:
     if not engine.accepts(text):
         reason = f"None: the text is longer than {MAX_TEXT_LENGTH:,} characters."
-        return Explanation(
-            Result(text, None, 0.0, [], None, {}, [], []), reason, turn.threshold, None, [], []
-        )
+        return Explanation(unparsed(text), reason, turn.threshold, None, [], [])
     outcome = engine.resolve(engine.decider.read(text, turn), turn)
     result, reading = engine.result(text, outcome, turn), outcome.reading
     runner_up = result.ranking[1] if len(result.ranking) > 1 else None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from intentrec.result import Result
 from intentrec.runtime.decision import Reading
-from intentrec.runtime.engine import Engine
+from intentrec.runtime.engine import Engine, unparsed
 from intentrec.runtime.turn import Turn
 from intentrec.text import blank
 
@@ -32,7 +32,7 @@ class _Split(NamedTuple):
 
 def parse_requests(engine: Engine, text: str, turn: Turn) -> list[Result]:
     if not engine.accepts(text):
-        return [Result(text, None, 0.0, [], None, {}, [], [])]
+        return [unparsed(text)]
     whole = engine.decider.read(text, turn)
     parts = (whole,) if whole.declared else _best_split(engine, whole, turn)
     # Only the first part can be an answer to the turn before.

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from intentrec.declare.spec import Gap, IntentSpec, Sentence
-from intentrec.text import MAX_TEXT_LENGTH
+from intentrec.text import MAX_TEXT_LENGTH, stable_hash
 from intentrec.training import pools
 
 
@@ -31,7 +31,7 @@ def render(sentence: Sentence, intent: IntentSpec, language: str, variant: int =
             used = [other.text for other in parts if isinstance(other, Gap)]
             # Nobody flies from Oslo to Oslo.
             for attempt in range(4):
-                value = pool.pick(pools.stable_hash(repr((sentence, position, variant, attempt))))
+                value = pool.pick(stable_hash(repr((sentence, position, variant, attempt))))
                 if value not in used:
                     break
             part = Gap(part.slot, value)

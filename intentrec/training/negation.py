@@ -58,17 +58,17 @@ def fit_negation(
 
 def _habits(rows: list[Row], opposites: set[str]) -> Habits:
     texts = [row.text for row in rows]
-    denied, plain, negative = set(), set(), 0
+    denied, plain, negative, troubled = set(), set(), 0, 0
     for text in texts:
         found = cues.negatives(text)
         negative += bool(found)
+        troubled += bool(found) or cues.hints_at_trouble(text)
         heads = {word for _, end in found for word in re.findall(r"^\W*(\w{4,})", text[end:].lower())}
         denied |= heads
         plain |= words(text) - heads
     examples = [row.text for row in rows if row.family >= 0] or texts
     requests = sum(mood.is_request(text) and not cues.moot(text) for text in examples) / len(examples)
     declines = any(map(cues.declines, texts))
-    troubled = sum(bool(cues.negatives(text)) or cues.hints_at_trouble(text) for text in texts)
     many = len(texts) / 4
     return Habits(
         sorted(opposites),

@@ -1,6 +1,5 @@
 """Choosing values for gaps, so that a choice survives nearly every edit and its text stays cached."""
 
-import hashlib
 import heapq
 import weakref
 import zlib
@@ -13,16 +12,13 @@ import numpy as np
 
 from intentrec import builtin
 from intentrec.declare.spec import EntitySpec, Gap, IntentSpec, SlotSpec
+from intentrec.text import stable_hash
 from intentrec.training import pattern_samples, stand_ins
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 _MOST = 1024
-
-
-def stable_hash(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest())
 
 
 class Pool:

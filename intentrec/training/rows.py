@@ -7,7 +7,7 @@ from importlib import resources
 from typing import NamedTuple, TypeVar
 
 from intentrec.declare.spec import Gap, IntentSpec, Spec
-from intentrec.training.examples import Mention, render
+from intentrec.training.examples import render
 
 T = TypeVar("T")
 
@@ -25,7 +25,6 @@ class Row(NamedTuple):
     label: int  # an intent's index; the number of intents for a None example; or BACKGROUND
     family: int  # rows from one declaration share it, and are held out together; -1 is never held out
     weight: float = 1.0
-    mentions: tuple[Mention, ...] = ()
 
 
 def sample(items: Iterable[T], size: int) -> list[T]:
@@ -64,10 +63,10 @@ def declared_rows(spec: Spec) -> list[Row]:
             for sentence in sample(group, _PER_TEMPLATE):
                 open_gap = any(isinstance(part, Gap) and not part.text for part in sentence)
                 for variant in range(_FILLINGS if few and open_gap else 1):
-                    text, mentions = render(sentence, intent, spec.language, variant)
+                    text = render(sentence, intent, spec.language, variant).text
                     if text not in seen:
                         seen.add(text)
-                        rows.append(Row(text, label, family, 1.0, mentions))
+                        rows.append(Row(text, label, family))
         rows += [row for row in _described(intent, label, few) if row.text not in seen]
     return rows + [Row(text, len(spec.intents), len(rows) + n) for n, text in enumerate(spec.none)]
 

@@ -18,6 +18,7 @@ from intentrec.runtime.slots import english, tagger
 from intentrec.runtime.slots.candidates import Finder
 from intentrec.runtime.slots.schema import Role, Schema
 from intentrec.runtime.slots.words import Words
+from intentrec.text import stable_hash
 from intentrec.training import pools
 from intentrec.training.examples import Example
 from intentrec.training.slots import network, variants
@@ -102,7 +103,7 @@ def _fitting(texts: list[_Text], most_words: int) -> list[tuple[_Text, Words]]:
     return [
         (text, Words(text.example.text))
         for text, length in zip(texts, lengths, strict=True)
-        if length and pools.stable_hash(text.example.text) < bound
+        if length and stable_hash(text.example.text) < bound
     ]
 
 
@@ -155,7 +156,7 @@ def _label(
     finder: Finder,
     repeated: set[tuple[int, str]],
 ) -> tuple[list[Labelled], list[Labelled], list[tuple[int, int]]]:
-    rng = random.Random(pools.stable_hash(example.text))
+    rng = random.Random(stable_hash(example.text))
     by_name = {role.name: role for role in roles}
     found = {c[:3]: c.firm for c in finder.find(words, {role.kind for role in roles}, _ANY_DAY, typos=False)}
     gold, unsure, done = [], [], 0

@@ -8,7 +8,7 @@ from random import Random
 
 from intentrec.declare.sentence import join
 from intentrec.declare.spec import Gap, IntentSpec, Sentence
-from intentrec.text import is_english
+from intentrec.text import is_english, stable_hash
 from intentrec.training import pools
 from intentrec.training.examples import Example, render, write
 from intentrec.training.slots import phrases
@@ -61,7 +61,7 @@ class Variants:
     def examples(self, share: float) -> Iterator[Example]:
         """A `share` below 1 thins them out, the author's own sentences last."""
         for group in self._intent.groups:
-            seed = pools.stable_hash(repr((group[0], group[-1])))
+            seed = stable_hash(repr((group[0], group[-1])))
             wanted = share * self._per_example * math.sqrt(len(group))
             for number in range(int(wanted + seed % 1000 / 1000)):
                 rng = Random(seed + number)
