@@ -5,9 +5,9 @@ from intentrec.bundle import Model, load
 from intentrec.declare.entity import Entity, Slot
 from intentrec.declare.intent import Intent
 from intentrec.errors import IntentRecError, IntentRecWarning
+from intentrec.explanation import Explanation
 from intentrec.recognizer import IntentRec
 from intentrec.result import EntityMatch, Result
-from intentrec.runtime.explanation import Explanation
 from intentrec.values import Money, Range, Temperature
 
 __all__ = [

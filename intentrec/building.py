@@ -10,10 +10,9 @@ from pathlib import Path
 
 from intentrec.declare.spec import Spec
 from intentrec.encoder.network import Encoder
+from intentrec.engine import Engine
 from intentrec.errors import IntentRecWarning
-from intentrec.runtime import artifact
-from intentrec.runtime.engine import Engine
-from intentrec.storage import cache, sealed
+from intentrec.storage import artifact, cache, sealed
 
 # Says whether a model must be retrained. Raise it whenever training would give another model.
 RECIPE = 1
@@ -44,7 +43,7 @@ def load_or_train(spec: Spec, encoder: Encoder, fingerprint: str) -> tuple[Engin
 
 def train(spec: Spec, encoder: Encoder) -> tuple[dict[str, bytes], int]:
     """The model as files, so that new and loaded ones are the same, and the number of texts encoded."""
-    from intentrec.training.recipe import build
+    from intentrec.recipe import build
 
     built, encoded = build(spec, encoder)
     return artifact.to_files(built), encoded

@@ -4,11 +4,10 @@ import os
 from pathlib import Path
 
 from intentrec.encoder.network import GRAPH, TOKENIZER, Encoder, Network
+from intentrec.engine import Engine
 from intentrec.errors import IntentRecError
-from intentrec.runtime import artifact
-from intentrec.runtime.engine import Engine
-from intentrec.runtime.parser import Parser, check_device, check_threshold
-from intentrec.storage import sealed
+from intentrec.parser import Parser, check_device, check_threshold
+from intentrec.storage import artifact, sealed
 
 _KIND = "intentrec bundle"
 

@@ -15,10 +15,10 @@ from intentrec.declare.intent import Intent
 from intentrec.declare.spec import Spec
 from intentrec.declare.tracking import Origin, Setting, Tracked, caller
 from intentrec.encoder import catalog
+from intentrec.engine import Engine
 from intentrec.errors import IntentRecError, IntentRecWarning
-from intentrec.runtime import artifact
-from intentrec.runtime.engine import Engine
-from intentrec.runtime.parser import Parser, check_device, check_threshold
+from intentrec.parser import Parser, check_device, check_threshold
+from intentrec.storage import artifact
 from intentrec.text import MAX_TEXT_LENGTH, is_english
 
 

@@ -12,8 +12,8 @@ from intentrec import Intent, IntentRec
 from intentrec.encoder import catalog
 from intentrec.encoder.cached import CachedEncoder
 from intentrec.evaluation import protocols
+from intentrec.intents.train import embedding
 from intentrec.training import rows as training_rows
-from intentrec.training.head import embedding
 
 # Logs that are out of scope for each bot. clinc150 overlaps the others' domains, so it gets none of theirs.
 _OTHER_LOGS = {"banking77": "hwu64/train", "clinc150": "clinc150/oos_test", "hwu64": "banking77/train"}

@@ -9,10 +9,10 @@ from typing import cast
 
 import click
 
+from intentrec.explanation import Explanation
 from intentrec.parallel import map_on_cores
+from intentrec.parser import Parser
 from intentrec.result import Result
-from intentrec.runtime.explanation import Explanation
-from intentrec.runtime.parser import Parser
 from intentrec.sources import open_source
 from intentrec.values import to_json
 

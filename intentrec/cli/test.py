@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from intentrec.errors import IntentRecError
-from intentrec.runtime.parser import check_threshold
+from intentrec.parser import check_threshold
 from intentrec.sources import open_source, resolve
 
 

@@ -9,9 +9,9 @@ from intentrec.bundle import Model
 from intentrec.evaluation.metrics import Prediction
 from intentrec.evaluation.protocols import Predictor, System
 from intentrec.formats import Row, Span
+from intentrec.parser import Parser
 from intentrec.recognizer import IntentRec
 from intentrec.result import Result
-from intentrec.runtime.parser import Parser
 
 
 def intentrec_system(**settings: Any) -> System:

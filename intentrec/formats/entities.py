@@ -10,7 +10,7 @@ from intentrec.declare.entity import Entity
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.formats.draft import Draft, Example, Kind
-from intentrec.runtime.slots.patterns import Pattern
+from intentrec.slots.patterns import Pattern
 
 # Only where a built-in matches is used, so any fixed moment will do.
 _NOW = datetime(2024, 1, 15, tzinfo=UTC)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from intentrec.errors import IntentRecWarning
 from intentrec.formats import entities
 from intentrec.formats.draft import Draft, Example, Label
-from intentrec.runtime.slots.patterns import Pattern
-from intentrec.runtime.slots.words import Words
+from intentrec.slots.patterns import Pattern
+from intentrec.slots.words import Words
 
 
 class Finder:

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from intentrec.errors import IntentRecError
-from intentrec.runtime.parser import Parser
+from intentrec.parser import Parser
 from intentrec.serving import earlier, metrics, openapi, rasa
 from intentrec.serving.access import Access
 from intentrec.serving.endpoint import Endpoint, Gate, reply

@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import Any
 
 from intentrec import defaults
+from intentrec.parser import Parser
 from intentrec.result import Result
-from intentrec.runtime.parser import Parser
 from intentrec.serving.messages import Parsed
 from intentrec.serving.refusal import Refusal
 from intentrec.values import Money, Range, Temperature, to_json

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from intentrec.explanation import Attended, Neighbour
 from intentrec.result import EntityMatch
-from intentrec.runtime.explanation import Attended, Neighbour
 from intentrec.serving.refusal import Refusal
 
 MAX_BATCH = 1_000

@@ -1,1 +1,1 @@
-"""From a frozen spec to an artifact. Imported only when a model has to be built."""
+"""What the training of intents and of slots share: example texts, their values, and the optimizer."""

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import intentrec
-from intentrec.runtime import artifact
+from intentrec.storage import artifact
 
 HERE = Path(__file__).parent
 

@@ -9,9 +9,9 @@ import torch
 
 from intentrec import Entity, Intent
 from intentrec.encoder.session import open_session
-from intentrec.runtime.slots import tagger
+from intentrec.slots import tagger
+from intentrec.slots.train import crf, export, network
 from intentrec.training.examples import render
-from intentrec.training.slots import crf, export, network
 
 
 def rendered(intent):

@@ -1,0 +1,117 @@
+"""The parse methods, shared by a bot's declarations and by a loaded bundle."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from intentrec.declare.checks import check_list
+from intentrec.errors import IntentRecError
+from intentrec.parallel import map_on_cores
+from intentrec.result import Result
+
+if TYPE_CHECKING:
+    from intentrec.engine import Engine
+    from intentrec.explanation import Explanation
+
+Names = str | Iterable[str] | None
+
+
+class Parser(ABC):
+    """Safe to call from many threads. One model answers each call, even while another is swapped in."""
+
+    @property
+    @abstractmethod
+    def threshold(self) -> float:
+        """The confidence below which the answer is None."""
+
+    @abstractmethod
+    def _engine(self) -> "Engine": ...
+
+    def parse(
+        self,
+        text: str,
+        *,
+        only: Names = None,
+        expect: Names = None,
+        after: Result | None = None,
+        now: datetime | None = None,
+    ) -> Result:
+        """Read one text.
+
+        `only` names the intents that are possible now, `expect` the slots that the bot just asked for.
+        `after` is the result of the turn before, and `now` anchors relative dates.
+        """
+        engine = self._engine()
+        return engine.parse(text, engine.turn(self.threshold, only, expect, after, now))
+
+    def parse_batch(
+        self,
+        texts: Iterable[str],
+        *,
+        only: Names = None,
+        expect: Names = None,
+        after: Result | None = None,
+        now: datetime | None = None,
+    ) -> list[Result]:
+        """What `parse` gives for each text, worked out on every core."""
+        texts = check_list(texts, "The texts of parse_batch")
+        engine = self._engine()
+        turn = engine.turn(self.threshold, only, expect, after, now)
+        return map_on_cores(lambda text: engine.parse(text, turn), texts)
+
+    def parse_all(
+        self,
+        text: str,
+        *,
+        only: Names = None,
+        expect: Names = None,
+        after: Result | None = None,
+        now: datetime | None = None,
+    ) -> list[Result]:
+        """One result for each request in the text, in the order spoken. There is always at least one."""
+        from intentrec.requests import parse_requests
+
+        engine = self._engine()
+        return parse_requests(engine, text, engine.turn(self.threshold, only, expect, after, now))
+
+    async def aparse(
+        self,
+        text: str,
+        *,
+        only: Names = None,
+        expect: Names = None,
+        after: Result | None = None,
+        now: datetime | None = None,
+    ) -> Result:
+        """`parse`, without blocking the event loop."""
+        import asyncio
+
+        return await asyncio.to_thread(self.parse, text, only=only, expect=expect, after=after, now=now)
+
+    def explain(
+        self,
+        text: str,
+        *,
+        only: Names = None,
+        expect: Names = None,
+        after: Result | None = None,
+        now: datetime | None = None,
+    ) -> "Explanation":
+        """Why `parse` answers as it does. Print it, or read its fields."""
+        from intentrec.explanation import explain
+
+        engine = self._engine()
+        return explain(engine, text, engine.turn(self.threshold, only, expect, after, now))
+
+
+def check_threshold(threshold: object) -> float:
+    if isinstance(threshold, bool) or not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
+        raise IntentRecError(f"threshold={threshold!r} is not possible. Pass a number from 0 to 1.")
+    return float(threshold)
+
+
+def check_device(device: object) -> str:
+    if device not in ("cpu", "cuda"):
+        raise IntentRecError(f"device={device!r} is not possible. Pass 'cpu' or 'cuda'.")
+    return str(device)

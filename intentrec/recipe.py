@@ -1,0 +1,32 @@
+"""The one entry point of training."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from intentrec.declare.spec import Spec
+from intentrec.encoder.cached import CachedEncoder
+from intentrec.encoder.network import Encoder
+from intentrec.intents.train import fit_intents
+from intentrec.slots.train import fit_slots
+from intentrec.storage.artifact import Artifact
+
+
+def build(spec: Spec, encoder: Encoder) -> tuple[Artifact, int]:
+    """The artifact, and the number of texts that the encoder had to see."""
+    whole, tokens = CachedEncoder(encoder), CachedEncoder(encoder.first_only())
+    with _one_thread(), torch.inference_mode(False), torch.enable_grad():
+        artifact = {**fit_intents(spec, whole, tokens), "slots": fit_slots(spec, tokens)}
+    return artifact, whole.encoded + tokens.encoded
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Sums then have one order on any number of cores, and no OpenMP pool is left to hang a forked child."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)

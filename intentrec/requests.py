@@ -1,0 +1,86 @@
+"""Several requests in one text, told apart by a model that has only seen single ones."""
+
+import re
+from typing import NamedTuple
+
+from intentrec.engine import Engine, unparsed
+from intentrec.intents.decision import Reading
+from intentrec.result import Result
+from intentrec.text import blank
+from intentrec.turn import Turn
+
+_JOINT = re.compile(
+    r"(?:\s*(?:[,;，；、]|[.!?]+(?=\s)|[。！？\n]|&|然后|并且|还有|そして|それから"
+    r"|\b(?:and|then|also|plus|but|after\s+that|afterwards|as\s+well\s+as"
+    r"|und|dann|et|puis|y|luego|e|poi|depois)\b(?=[\s,]))\s*)+",
+    re.IGNORECASE,
+)
+_NEXT_REQUEST = re.compile(r"also|then|after|plus|dann|puis|luego|poi|depois|然后|それから|;", re.IGNORECASE)
+
+# All of these are log-odds. A split must explain the text better than the whole does, by its joint's cost.
+_SURE = 6.0
+_COST_NEXT, _COST_AND, _COST_MARK = -1.0, 1.0, 3.0
+_LEAST = 0.0
+_PIECES_IN_A_REQUEST = 4
+_MOST_JOINTS = 60
+
+
+class _Split(NamedTuple):
+    score: float
+    parts: tuple[Reading, ...]
+
+
+def parse_requests(engine: Engine, text: str, turn: Turn) -> list[Result]:
+    if not engine.accepts(text):
+        return [unparsed(text)]
+    whole = engine.decider.read(text, turn)
+    parts = (whole,) if whole.declared else _best_split(engine, whole, turn)
+    # Only the first part can be an answer to the turn before.
+    turns = [turn, *[turn._replace(after=None, expect=None)] * (len(parts) - 1)]
+    return [
+        engine.result(text, engine.resolve(part, own), own) for part, own in zip(parts, turns, strict=True)
+    ]
+
+
+def _best_split(engine: Engine, whole: Reading, turn: Turn) -> tuple[Reading, ...]:
+    text = whole.text
+    joints = [joint for joint in _JOINT.finditer(text) if joint.start() > 0 and joint.end() < len(text)]
+    joints = joints[:_MOST_JOINTS]
+    starts, ends = [0, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), len(text)]
+    # best[n] holds, for each intent that the last part can have, the best reading of the first n pieces.
+    best: list[dict[int, _Split]] = [{-1: _Split(0, ())}]
+    for last, end in enumerate(ends):
+        best.append({})
+        for first in range(max(0, last + 1 - _PIECES_IN_A_REQUEST), last + 1):
+            if not best[first] or (first == 0 and end == len(text)):
+                continue
+            part = engine.decider.read(blank(text[:end], [(0, starts[first])]), turn)
+            if part.logit < _LEAST:
+                continue
+            gain = min(part.logit, _SURE) - (_cost(joints[first - 1][0]) if first else 0)
+            for intent, before in best[first].items():
+                if intent == part.top and not _repeats(engine, before.parts[-1], part, turn):
+                    continue
+                if part.top not in best[-1] or before.score + gain > best[-1][part.top].score:
+                    best[-1][part.top] = _Split(before.score + gain, (*before.parts, part))
+    return max(
+        [_Split(min(whole.logit, _SURE), (whole,)), *best[-1].values()], key=lambda split: split.score
+    ).parts
+
+
+def _cost(joint: str) -> float:
+    if _NEXT_REQUEST.search(joint):
+        return _COST_NEXT
+    return _COST_AND if re.search(r"[\w&]", joint) else _COST_MARK
+
+
+def _repeats(engine: Engine, first: Reading, second: Reading, turn: Turn) -> bool:
+    """Whether two parts ask for one intent twice: each is whole, and they fill a slot differently."""
+    name = engine.decider.names[first.top]
+    values = []
+    for part in (first, second):
+        matches = engine.slots.entities(part.text, part.features, name, turn)
+        if part.logit < _SURE / 2 or len(blank(part.text, [(m.start, m.end) for m in matches]).split()) < 2:
+            return False
+        values.append({match.slot: match.value for match in matches})
+    return any(values[0].get(slot, value) != value for slot, value in values[1].items())

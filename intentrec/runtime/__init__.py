@@ -1,1 +1,0 @@
-"""The immutable model that parses. Nothing here imports torch, transformers or the training code."""

@@ -1,1 +1,0 @@
-"""The intent head: attention over token features, then a score for each intent."""

@@ -1,0 +1,75 @@
+"""Slots: from a decision on the intent to a whole result."""
+
+from intentrec.encoder.network import Encoder, Features
+from intentrec.result import Decision, EntityMatch, Result
+from intentrec.slots import dialogue, form, negation
+from intentrec.slots.reader import Reader
+from intentrec.slots.words import Words
+from intentrec.storage.artifact import Section
+from intentrec.turn import Turn
+
+
+class SlotFiller:
+    def __init__(self, section: Section, encoder: Encoder) -> None:
+        self._reader = Reader(section, encoder) if section.meta else None
+        self._roles = self._reader.schema.roles if self._reader else {}
+        self._owners: dict[str, list[str]] = {}
+        for intent, roles in self._roles.items():
+            for role in roles:
+                self._owners.setdefault(role.name, []).append(intent)
+        self.names: frozenset[str] = frozenset(self._owners)
+
+    def entities(self, text: str, features: Features, intent: str, turn: Turn) -> list[EntityMatch]:
+        """The matches of this intent's slots, as if it had been found."""
+        if self._reader is None or intent not in self._roles:
+            return []
+        return self._reader.read(Words(text), features, intent, turn.now, turn.expect or ())
+
+    def listed(self, match: EntityMatch, intent: str) -> bool:
+        """Whether the value is listed, a pattern's or built in, rather than only learned."""
+        return self._reader is not None and self._reader.listed(match, intent)
+
+    def result(self, text: str, features: Features, decision: Decision, turn: Turn) -> Result:
+        reader, intent = self._reader, decision.intent or decision.negated or ""
+        if reader is None or not (intent in self._roles or turn.expect or turn.after):
+            return Result(text, *decision, {}, [], [])
+        words = Words(text)
+        if continued := dialogue.follow_up(reader, words, features, decision, turn):
+            return continued
+        roles = self._roles.get(intent, [])
+        cues = negation.IN_DECLINED_REQUEST if decision.negated else negation.IN_REQUEST
+        asked = turn.expect or ()
+        matches = reader.read(
+            words, features, intent, turn.now, asked, dialogue.may_be_bare(decision, intent), cues
+        )
+        # An expected slot of another intent is read as that intent would read it.
+        for owner, names in self._other_owners(asked, intent, decision, turn).items():
+            found = reader.read(
+                words, features, owner, turn.now, names, dialogue.may_be_bare(decision, owner), cues
+            )
+            matches = _merge(matches, [match for match in found if match.slot in names], asked)
+            borrowed = [role for role in self._roles[owner] if role.name in names]
+            roles = roles + [role._replace(required=False, default=None) for role in borrowed]
+        slots, missing = form.fill(roles, matches)
+        return Result(text, *decision, slots, matches, [] if decision.negated else missing)
+
+    def _other_owners(
+        self, asked: tuple[str, ...], intent: str, decision: Decision, turn: Turn
+    ) -> dict[str, list[str]]:
+        """The expected slots that the intent lacks, under the likeliest intent that has each."""
+        owners: dict[str, list[str]] = {}
+        for name in asked:
+            if intent not in self._owners[name]:
+                odds: dict[str | None, float] = dict(decision.ranking)
+                odds[turn.after.intent if turn.after else None] = 2.0
+                owners.setdefault(max(self._owners[name], key=lambda o: odds.get(o, -1.0)), []).append(name)
+        return owners
+
+
+def _merge(first: list[EntityMatch], second: list[EntityMatch], asked: tuple[str, ...]) -> list[EntityMatch]:
+    """Where two readings overlap, the slot that was asked for first keeps its words."""
+    kept: list[EntityMatch] = []
+    for match in sorted(first + second, key=lambda m: asked.index(m.slot) if m.slot in asked else len(asked)):
+        if all(match.end <= other.start or other.end <= match.start for other in kept):
+            kept.append(match)
+    return sorted(kept, key=lambda match: match.start)

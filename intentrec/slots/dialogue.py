@@ -1,0 +1,99 @@
+"""A text that answers or corrects the request of the turn before."""
+
+from dataclasses import replace
+
+from intentrec.encoder.network import Features
+from intentrec.result import Decision, EntityMatch, Result
+from intentrec.slots import answers, english, form, negation
+from intentrec.slots.reader import Reader
+from intentrec.slots.schema import Role
+from intentrec.slots.words import Words
+from intentrec.turn import Turn
+
+# The confidence from which a text is clearly a request of its own, whatever the threshold.
+_CLEAR = 0.6
+# The confidence from which that holds even if the text looks like a value.
+_SURE = 0.85
+
+
+def may_be_bare(decision: Decision, intent: str) -> bool:
+    """Whether the whole text could be a value for this intent, rather than a request."""
+    found = decision.intent or decision.negated
+    return found is None or decision.confidence < (_SURE if found == intent else _CLEAR)
+
+
+def follow_up(
+    reader: Reader, words: Words, features: Features, decision: Decision, turn: Turn
+) -> Result | None:
+    """The earlier request with this text merged in, or None if the text does not continue it."""
+    earlier = turn.after
+    if earlier is None or earlier.intent is None or earlier.intent not in reader.schema.roles:
+        return None
+    intent, roles = earlier.intent, reader.schema.roles[earlier.intent]
+    if turn.only is not None and intent not in turn.only:
+        return None
+    phrase = words.phrase() if reader.english else ""
+    adds = bool(english.ADDITION.search(phrase))
+    corrects = not adds and bool(english.CORRECTION.search(phrase))
+    invited = corrects or bool(turn.expect or earlier.missing)
+    own = (decision.intent or decision.negated) if decision.confidence >= _CLEAR else None
+    asked = _priorities(words, roles, earlier, turn.expect, corrects)
+    guess = invited and may_be_bare(decision, intent)
+    found = reader.read(words, features, intent, turn.now, asked, guess, negation.IN_FOLLOW_UP)
+    matches = [_unnegate(match, words, roles, earlier) for match in found]
+    rest = _other_words(words, matches, roles, reader.english)
+    listed = any(reader.listed(match, intent) for match in matches)
+
+    if own not in (None, intent):
+        # Unlisted words are weak evidence: a slot that takes any would swallow "cancel my order".
+        continues = bool(matches) and not rest and (listed or decision.confidence < _SURE)
+    elif matches and not rest:
+        continues = True
+    elif own is None:
+        # A question that the bot has no intent for may hold a value, but answers nothing.
+        asks = not corrects and english.QUESTION.match(phrase)
+        continues = bool(matches) and not asks and (invited or (listed and (adds or rest == 1)))
+    else:
+        continues = decision.intent == intent and (
+            bool(earlier.missing) or (bool(matches) and (invited or adds))
+        )
+    if not continues:
+        return None
+    slots, missing = form.fill(roles, matches, earlier, replace=corrects)
+    confidence = max(earlier.confidence, dict(decision.ranking).get(intent, 0.0))
+    others = [(name, min(score, confidence)) for name, score in decision.ranking if name != intent]
+    return Result(
+        words.text, intent, confidence, [(intent, confidence), *others], None, slots, matches, missing
+    )
+
+
+def _priorities(
+    words: Words, roles: list[Role], earlier: Result, expect: tuple[str, ...] | None, corrects: bool
+) -> list[str]:
+    """The slots in the order in which they claim a value. A correction is about what was said last."""
+    named = [role.name for role in roles if role.name.lower() in words.folded] if corrects else []
+    recent = [match.slot for match in reversed(earlier.entities)]
+    if corrects:
+        order = [*named, *(expect or ()), *recent, *earlier.slots, *earlier.missing]
+    else:
+        order = [*(earlier.missing if expect is None else expect)] or recent
+    return list(dict.fromkeys(order))
+
+
+def _unnegate(match: EntityMatch, words: Words, roles: list[Role], earlier: Result) -> EntityMatch:
+    """After Porto, "no Oslo" is a correction that lacks its comma."""
+    if not match.negated or words.folded[0] != "no" or words.covering(match.start, match.end)[0] != 1:
+        return match
+    single = any(role.name == match.slot and not role.many for role in roles)
+    return replace(match, negated=not single or earlier.slots.get(match.slot, match.value) == match.value)
+
+
+def _other_words(words: Words, matches: list[EntityMatch], roles: list[Role], in_english: bool) -> int:
+    """How many words, besides the values and what links them, could make the text a request."""
+    rest = set(range(*answers.core(words, in_english)))
+    for match in matches:
+        first, stop = words.covering(match.start, match.end)
+        # With no list of a language's prepositions, the word before a value is taken for one.
+        rest.difference_update(range(first - (not in_english), stop))
+    idle = {role.name.lower() for role in roles} | (english.LINKING_WORDS if in_english else set())
+    return sum(words.folded[at].isalnum() and words.folded[at] not in idle for at in rest)

@@ -1,0 +1,34 @@
+"""Values that the user turns down: "no onions", "without ham or olives"."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from intentrec.slots import english
+from intentrec.slots.words import Words
+
+IN_DECLINED_REQUEST = (english.REFUSAL,)
+IN_REQUEST = (*IN_DECLINED_REQUEST, english.DISLIKE)
+IN_FOLLOW_UP = (*IN_REQUEST, english.REMOVAL)
+
+_REACH = 9  # words
+
+
+def negated(
+    words: Words, spans: Iterable[tuple[int, int, int]], cues: Sequence[re.Pattern[str]] = IN_REQUEST
+) -> list[bool]:
+    """For each first word, stop and slot, in text order: whether a cue governs it."""
+    flags: list[bool] = []
+    last_stop, last_slot = 0, -1
+    for first, stop, slot in spans:
+        before = words.phrase(max(last_stop, first - _REACH), first)
+        if flags and flags[-1] and english.LIST_JOINT.fullmatch(before):
+            # "No ham, olives please" starts afresh, where "no ham, olives or onions" goes on.
+            goes_on = before != ", " or words.folded[stop : stop + 1] in ([","], ["or"], ["nor"], ["and"])
+            flags.append(slot == last_slot and goes_on)
+        else:
+            cued = any(cue.search(before) for cue in cues) and not english.NO_REFUSAL.search(before)
+            # As in "order no 12345".
+            cued = cued and not (before.endswith("no ") and words.folded[first].isdigit())
+            flags.append(cued or words.folded[stop : stop + 2] == ["-", "free"])
+        last_stop, last_slot = stop, slot
+    return flags

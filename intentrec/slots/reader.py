@@ -1,0 +1,70 @@
+"""Finding the values of one intent's slots in a text."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from intentrec.encoder.network import Encoder, Features
+from intentrec.result import EntityMatch
+from intentrec.slots import answers, english, negation
+from intentrec.slots.candidates import Finder
+from intentrec.slots.declared import Declared
+from intentrec.slots.reading import Reading
+from intentrec.slots.schema import Schema
+from intentrec.slots.tagger import Tagger
+from intentrec.slots.words import Words
+from intentrec.storage.artifact import Section
+from intentrec.text import is_english
+
+
+class Reader:
+    def __init__(self, section: Section, encoder: Encoder) -> None:
+        self.schema = schema = Schema.restore(section.meta["schema"])
+        self.english = is_english(schema.language)
+        self._ordinary = english.FUNCTION_WORDS if self.english else frozenset()
+        self._rows = {intent: row for row, intent in enumerate(schema.roles)}
+        self._finder = Finder(schema, section.arrays, encoder.knows)
+        self._declared = Declared(section.arrays["sentences"])
+        self._tagger = Tagger(schema, section.arrays)
+
+    def read(
+        self,
+        words: Words,
+        features: Features,
+        intent: str,
+        now: datetime | None,
+        asked: Sequence[str] = (),
+        guess: bool = False,
+        cues: Sequence[re.Pattern[str]] = negation.IN_REQUEST,
+    ) -> list[EntityMatch]:
+        """`asked` and `guess` are as for `answers.read`, and `cues` are the words that negate a value."""
+        roles = self.schema.roles.get(intent)
+        if not roles or not len(words):
+            return []
+        slots = [slot for name in asked for slot, role in enumerate(roles) if role.name == name]
+        kinds = dict.fromkeys([role.kind for role in roles])
+        candidates = self._finder.find(words, kinds, now, [roles[slot].kind for slot in slots])
+        if not candidates and not any(self.schema.kinds[kind].open for kind in kinds):
+            return []
+        scores = self._tagger.scores(intent, words, features, candidates)
+        reading = Reading(words, roles, self.schema.kinds, candidates, scores, self._ordinary)
+        gaps = self._declared.spans(self._rows[intent], words, candidates)
+        if slots and (gaps is None or any(gap[:2] == answers.core(words, self.english) for gap in gaps)):
+            spans = answers.read(reading, slots, self.english, guess)
+        else:
+            spans = reading.decode() if gaps is None else reading.declared(gaps)
+        flags = negation.negated(words, [span[:3] for span in spans], cues)
+        return [
+            reading.match(span, flag and roles[span.slot].negatable)
+            for span, flag in zip(spans, flags, strict=True)
+        ]
+
+    def listed(self, match: EntityMatch, intent: str) -> bool:
+        for role in self.schema.roles.get(intent, ()):
+            if role.name == match.slot:
+                if not self.schema.kinds[role.kind].open:
+                    return True
+                words = Words(match.text)
+                found = self._finder.find_listed(words, [role.kind])
+                return any(c.firm and c.stop - c.first == len(words) for c in found)
+        return False

@@ -1,0 +1,204 @@
+"""One text, read for the slots of one intent."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from intentrec.result import EntityMatch
+from intentrec.slots import brackets, cues, decoder, english
+from intentrec.slots.decoder import BARRED, Span
+from intentrec.slots.lexicon import Candidate
+from intentrec.slots.schema import Kind, Role
+from intentrec.slots.tagger import END, INSIDE, START, Scores
+from intentrec.slots.words import Words
+
+# In the units of the tagger's scores, which are log odds.
+FIRM = 6.0  # for a listed, pattern or built-in match
+FIRM_WORD = 1.0  # for each of its words, so that the longer match wins
+EXPECTED = 3.0  # for a value of a slot that the bot asked for
+REPEAT = 4.0  # against a second value in a slot that takes one
+CERTAIN = 1e3
+
+
+class Reading:
+    """Weighs the tagger's scores with the candidates, and has the decoder settle them."""
+
+    def __init__(
+        self,
+        words: Words,
+        roles: list[Role],
+        kinds: list[Kind],
+        candidates: list[Candidate],
+        scores: Scores,
+        ordinary: Collection[str],
+    ) -> None:
+        self.words, self.roles, self._kinds, self._ordinary = words, roles, kinds, ordinary
+        self.tagged = scores
+        self._candidates = {(found.first, found.stop, found.kind): found for found in candidates}
+        self._scores = scores.copy()
+        # A time or a price takes more to match than the number in it.
+        measures = (found for found in candidates if kinds[found.kind].builtin not in (None, "number"))
+        self._measured = {at for found in measures for at in range(found.first, found.stop)}
+        self.firm = [
+            self._weigh(candidate, slot)
+            for candidate in candidates
+            if candidate.firm
+            for slot, role in enumerate(roles)
+            if role.kind == candidate.kind
+        ]
+        for slot, role in enumerate(roles):
+            if not kinds[role.kind].open:
+                self._scores[:, slot, START] = BARRED
+
+    def kind(self, slot: int) -> Kind:
+        return self._kinds[self.roles[slot].kind]
+
+    def _weigh(self, candidate: Candidate, slot: int) -> Span:
+        first, stop = candidate.first, candidate.stop
+        # The candidate's edges are certain, so the tagger is asked only whether the slot is there.
+        score = decoder.best_part(self.tagged, first, stop, slot)
+        typed = self.words.typed[first:stop]
+        everyday = self.is_ordinary(first, stop) and any(map(str.isalpha, typed))
+        if not (everyday or english.may_be_a_word(typed, candidate.value)):
+            score += FIRM + FIRM_WORD * (stop - first)
+        if self._kinds[candidate.kind].builtin == "number" and first in self._measured:
+            score -= FIRM
+        if self._kinds[candidate.kind].open:
+            # An unlisted value may hold a listed one ("New Jersey") and gains as much, but may not cut one.
+            column = self._scores[first:stop, slot]
+            column[0, INSIDE] += score - FIRM_WORD - decoder.score(self.tagged, first, stop, slot)
+            column[1:, START] = column[:-1, END] = BARRED
+        return Span(first, stop, slot, score)
+
+    def is_ordinary(self, first: int, stop: int) -> bool:
+        """Whether these are only signs and function words. "US" and "May" stand out by their capitals."""
+        words = self.words
+        for position in range(first, stop):
+            word, typed = words.folded[position], words.typed[position]
+            if word in self._ordinary:
+                if position and word != typed and word != "i" and not words.text.isupper():
+                    return False
+            elif word[0].isalnum():
+                return False
+        return True
+
+    def declared(self, gaps: list[tuple[int, int, int]]) -> list[Span]:
+        """The author's own gaps, and firm matches in the other words for the slots that are left."""
+        taken = {slot for _, _, slot in gaps if not self.roles[slot].many}
+        spans = [span for span in self.firm if span.slot not in taken]
+        for first, stop, slot in gaps:
+            if self.kind(slot).open:
+                spans.append(Span(first, stop, slot, CERTAIN))
+            else:
+                own = (
+                    span
+                    for span in self.firm
+                    if span.slot == slot and span.first < stop and first < span.stop
+                )
+                spans += [span._replace(score=CERTAIN + span.score) for span in own]
+        return decoder.settle(spans, len(self.words))
+
+    def decode(self, expected: Sequence[int] = ()) -> list[Span]:
+        scores, fixed = self._scores, self.firm
+        if expected:
+            scores = scores.copy()
+            scores[:, expected, START] += EXPECTED
+            fixed = [s._replace(score=s.score + EXPECTED) if s.slot in expected else s for s in fixed]
+        spans = self._settle(scores, fixed)
+        if crowded := self._crowded(spans):
+            spans = self._settle(*self._thinned(scores, fixed, crowded))
+        return self._balanced(self._recast(spans))
+
+    def _thinned(self, scores: Scores, fixed: list[Span], crowded: list[Span]) -> tuple[Scores, list[Span]]:
+        """The rivals of each slot's best span lose weight. In "off on Monday", the "on" loses all."""
+        scores, firsts = scores.copy(), {best.slot: best.first for best in crowded}
+        for slot, first in firsts.items():
+            scores[:, slot, START] -= REPEAT
+            scores[first, slot, START] += REPEAT
+        thinned = []
+        for span in fixed:
+            if firsts.get(span.slot, span.first) == span.first:
+                thinned.append(span)
+            elif not self.is_ordinary(span.first, span.stop):
+                thinned.append(span._replace(score=span.score - REPEAT))
+        return scores, thinned
+
+    def _recast(self, spans: list[Span]) -> list[Span]:
+        """Between slots that could take a value, a cue outranks the tagger. "Oslo or Porto" has one role."""
+        for position, span in enumerate(spans):
+            role, before = self.roles[span.slot], spans[position - 1]
+            joined = position and self.words.folded[before.stop : span.first] == ["or"]
+            if joined and self.roles[before.slot].kind == role.kind:
+                spans[position] = span._replace(slot=before.slot)
+            elif not role.many and len(slots := self._cued(span)) == 1:
+                spans[position] = span._replace(slot=slots[0])
+        return spans
+
+    def _cued(self, span: Span) -> list[int]:
+        """The slots that could take the span, and that have its cue in the examples."""
+        rivals = [slot for slot in range(len(self.roles)) if self._could_take(span, slot)]
+        following = "".join(self.words.folded[span.stop : span.stop + 1])
+        for cue in (cues.unit(following), cues.before(self.words, span.first)):
+            if slots := [slot for slot in rivals if cue in self.roles[slot].cues]:
+                return slots
+        return []
+
+    def _could_take(self, span: Span, slot: int) -> bool:
+        """Another role of its entity can, and so can another built-in that reads the same words."""
+        if self.roles[slot].kind == self.roles[span.slot].kind:
+            return True
+        built_in = self.kind(slot).builtin and self.kind(span.slot).builtin
+        return bool(built_in and self._candidate(span._replace(slot=slot)))
+
+    def is_announced(self, span: Span) -> bool:
+        return span.slot in self._cued(span)
+
+    def is_misplaced(self, span: Span) -> bool:
+        """Whether its cue announces only other roles."""
+        slots = self._cued(span)
+        return bool(slots) and span.slot not in slots
+
+    def _balanced(self, spans: list[Span]) -> list[Span]:
+        limits = [*(span.first for span in spans[1:]), len(self.words)]
+        return [
+            span
+            if self._candidate(span)
+            else Span(
+                *brackets.balance(self.words.typed, span.first, span.stop, limit), span.slot, span.score
+            )
+            for span, limit in zip(spans, limits, strict=False)
+        ]
+
+    def _settle(self, scores: Scores, fixed: list[Span]) -> list[Span]:
+        learned = decoder.learned(scores)
+        spans = decoder.settle([*fixed, *learned], len(self.words))
+        if all(map(self._admits, spans)):
+            return spans
+        return decoder.settle([*fixed, *filter(self._admits, learned)], len(self.words))
+
+    def _admits(self, span: Span) -> bool:
+        return not self.is_ordinary(span.first, span.stop) or self._candidate(span) is not None
+
+    def _crowded(self, spans: list[Span]) -> list[Span]:
+        """The best span of each slot that takes one value and has several."""
+        by_slot: dict[int, list[Span]] = {}
+        for span in spans:
+            if not self.roles[span.slot].many:
+                by_slot.setdefault(span.slot, []).append(span)
+        return [max(rivals, key=lambda span: span.score) for rivals in by_slot.values() if len(rivals) > 1]
+
+    def _candidate(self, span: Span) -> Candidate | None:
+        return self._candidates.get((span.first, span.stop, self.roles[span.slot].kind))
+
+    def is_firm(self, span: Span) -> bool:
+        candidate = self._candidate(span)
+        return candidate is not None and candidate.firm
+
+    def match(self, span: Span, negated: bool) -> EntityMatch:
+        role, text = self.roles[span.slot], self.words.text
+        start, end = self.words.starts[span.first], self.words.ends[span.stop - 1]
+        value: Any = text[start:end]
+        if candidate := self._candidate(span):
+            start, end, value = candidate.start, candidate.end, candidate.value
+        return EntityMatch(
+            role.name, self._kinds[role.kind].name, value, text[start:end], start, end, negated
+        )

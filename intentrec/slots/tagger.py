@@ -1,0 +1,108 @@
+"""The learned tagger: its inputs, and its graph, which takes a bot's weights as further inputs."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intentrec.encoder.network import Features
+from intentrec.encoder.session import Session, open_session
+from intentrec.slots.lexicon import Candidate
+from intentrec.slots.schema import Role, Schema
+from intentrec.slots.words import Words
+
+GRAPH = Path(__file__).with_name("tagger.onnx")
+PREFIX = "tagger."
+# These weights have a row for each label, and `intent` has one for each intent.
+BY_LABEL = ("hint", "out", "out_bias", "trust")
+
+# Attention grows with the square of the words that it sees at once.
+WINDOW, _STRIDE = 128, 96
+
+# For each word and slot: how well a value starts here, holds this word, and ends here.
+START, INSIDE, END = range(3)
+Scores = NDArray[np.float32]
+
+# A word's shape is its class, plus CLASSES if it is attached to the word before.
+LOWER, TITLE, UPPER, DIGITS, MIXED, SIGN, CLASSES = range(7)
+
+
+def shapes(words: Words) -> list[int]:
+    # Capitals say nothing in a text that has only capitals.
+    cased = not words.text.isupper()
+    found = []
+    for position, word in enumerate(words.typed):
+        if word.isalpha():
+            shape = LOWER if not cased or word.islower() else UPPER if word[1:].isupper() else TITLE
+        else:
+            shape = DIGITS if word.isdigit() else MIXED if word[0].isalnum() else SIGN
+        found.append(shape + CLASSES * words.attached(position))
+    return found
+
+
+def overlaps(words: Words, features: Features) -> NDArray[np.bool_]:
+    """(words, tokens): which of the encoder's tokens touch each word."""
+    starts, ends = np.array([words.starts, words.ends], np.uint16)[:, :, None]
+    touching: NDArray[np.bool_] = (features.offsets[:, 0] < ends) & (features.offsets[:, 1] > starts)
+    return touching
+
+
+class Tagger:
+    def __init__(self, schema: Schema, arrays: Mapping[str, NDArray[Any]]) -> None:
+        self._weights = {
+            name.removeprefix(PREFIX): array.astype(np.float32)
+            for name, array in arrays.items()
+            if name.startswith(PREFIX)
+        }
+        self._inputs = {
+            intent: self._select(row, roles) for row, (intent, roles) in enumerate(schema.roles.items())
+        }
+        self._roles = schema.roles
+        self._run = _session().run
+
+    def _select(self, row: int, roles: list[Role]) -> dict[str, NDArray[np.float32]]:
+        labels = [role.label for role in roles]
+        own = {name: self._weights[name][labels] for name in BY_LABEL}
+        return {**self._weights, **own, "intent": self._weights["intent"][row]}
+
+    def scores(
+        self, intent: str, words: Words, features: Features, candidates: Iterable[Candidate]
+    ) -> Scores:
+        """(words, slots, 3), against a score of 0 for a word that is in no value."""
+        roles = self._roles[intent]
+        evidence = np.zeros((len(words), len(roles), 3), np.float32)
+        for candidate in candidates:
+            for slot, role in enumerate(roles):
+                if role.kind == candidate.kind:
+                    mark(evidence[:, slot], candidate.first, candidate.stop)
+        text = features.layers, overlaps(words, features), np.array(shapes(words), np.int64), evidence
+        if len(words) <= WINDOW:
+            return self._window(intent, *text)
+        return np.concatenate([self._part(intent, first, *text) for first in range(0, len(words), _STRIDE)])
+
+    def _part(self, intent: str, first: int, layers: NDArray[Any], *by_word: NDArray[Any]) -> Scores:
+        """The scores of one stride of a long text, with words on both sides as context."""
+        start = max(0, first - (WINDOW - _STRIDE) // 2)
+        touching, *rest = (array[start : start + WINDOW] for array in by_word)
+        tokens = touching.sum(axis=0) > 0
+        # The graph cannot take an empty array, and some signs have no token.
+        tokens[0] = True
+        return self._window(intent, layers[tokens], touching[:, tokens], *rest)[first - start :][:_STRIDE]
+
+    def _window(self, intent: str, *text: NDArray[Any]) -> Scores:
+        inputs = dict(zip(("layers", "overlaps", "shapes", "evidence"), text, strict=True))
+        scores: Scores = self._run(None, inputs | self._inputs[intent])[0]
+        return scores
+
+
+def mark(column: NDArray[np.float32], first: int, stop: int) -> None:
+    """Put a span into one slot's (words, 3) array."""
+    column[first, START] = column[first:stop, INSIDE] = column[stop - 1, END] = 1
+
+
+@cache
+def _session() -> Session:
+    return open_session(GRAPH)

@@ -1,0 +1,165 @@
+"""The parts of a slot model that are looked up, not learned: its schema, lexicon and declared sentences."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intentrec import defaults
+from intentrec.declare.spec import EntitySpec, Gap, IntentSpec, Sentence, Spec
+from intentrec.slots import cues, declared, lexicon, lines, negation
+from intentrec.slots.schema import Kind, Role, Schema
+from intentrec.slots.train.values import Supplies, is_open
+from intentrec.slots.words import Words
+from intentrec.training import pools
+from intentrec.training.examples import write
+
+Arrays = dict[str, NDArray[Any]]
+
+_SAMPLED = 2_000  # sentences of an intent that are read for its cues
+
+
+def entities(intents: list[IntentSpec]) -> list[EntitySpec]:
+    found = {slot.entity.digest: slot.entity for intent in intents for slot in intent.slots}
+    return list(found.values())
+
+
+def schema(spec: Spec, intents: list[IntentSpec], supplies: Supplies) -> Schema:
+    known = entities(intents)
+    numbers = {entity.digest: number for number, entity in enumerate(known)}
+    labels: dict[tuple[str, int], int] = {}
+    roles = {}
+    for intent in intents:
+        usual, exclusions = _usage(intent)
+        roles[intent.name] = [
+            Role(
+                slot.name,
+                kind := numbers[slot.entity.digest],
+                labels.setdefault((slot.name, kind), len(labels)),
+                slot.required,
+                defaults.dump(slot.default),
+                slot.many,
+                spec.english and spec.negation and slot.name not in exclusions,
+                supplies[intent.name][slot.name].free,
+                supplies[intent.name][slot.name].prose,
+                usual[slot.name],
+            )
+            for slot in intent.slots
+        ]
+    kinds = [
+        Kind(
+            e.name,
+            is_open(e),
+            e.fuzzy and bool(e.values),
+            e.pattern,
+            e.builtin,
+            e.prefer,
+        )
+        for e in known
+    ]
+    return Schema(spec.language, kinds, roles)
+
+
+def _usage(intent: IntentSpec) -> tuple[dict[str, list[str]], set[str]]:
+    """The usual cues of each slot, and the slots whose very meaning is what the user does not want."""
+    names = [slot.name for slot in intent.slots]
+    before: dict[str, Counter[str]] = {name: Counter() for name in names}
+    balance: Counter[str] = Counter()
+    contrasted = set()
+    sentences = list(intent.sentences())
+    for sentence in sentences[:: 1 + len(sentences) // _SAMPLED]:
+        example = write(tuple(Gap(part.slot, "x") if isinstance(part, Gap) else part for part in sentence))
+        words = Words(example.text)
+        spans = [(*words.covering(start, end), names.index(slot)) for start, end, slot in example.mentions]
+        uses = set(zip((names[span[2]] for span in spans), negation.negated(words, spans), strict=True))
+        for name, negated in uses:
+            balance[name] += 1 if negated else -1
+            if (name, not negated) in uses:
+                contrasted.add(name)
+        stops = {0, *(stop for _, stop, _ in spans)}
+        for first, stop, slot in spans:
+            if intent.slots[slot].entity.builtin == "number":
+                following = "".join(words.folded[stop : stop + 1])
+                before[names[slot]].update(filter(None, map(cues.unit, (following, names[slot].lower()))))
+            if first not in stops and words.folded[first - 1].isalpha():
+                before[names[slot]][cues.before(words, first)] += 1
+    usual = {
+        name: sorted(word for word, count in words.items() if count > 2 or 20 * count >= words.total())
+        for name, words in before.items()
+    }
+    return usual, {name for name, surplus in balance.items() if surplus >= 0} - contrasted
+
+
+def lexicon_arrays(intents: list[IntentSpec], schema: Schema) -> Arrays:
+    values: list[bytes] = []
+    rows: list[tuple[str, int, bool, int]] = []
+    vocabulary: set[str] = set()
+    for kind, entity in enumerate(entities(intents)):
+        for value, synonyms in entity.values:
+            for text in (value, *synonyms):
+                for key in lexicon.keys(text):
+                    # Of rows with one key, a value's own name comes before another's synonym.
+                    rows.append((key, kind, text is not value, len(values)))
+                    if entity.fuzzy:
+                        vocabulary.update(key.split())
+            values.append(value.encode(errors="surrogatepass"))
+    rows += {
+        (key, role.kind, True, lexicon.SEEN)
+        for intent in intents
+        for role in schema.roles[intent.name]
+        if schema.kinds[role.kind].open
+        for text in pools.given_counts(intent)[role.name]
+        for key in lexicon.keys(text)
+    }
+    rows.sort()
+    spelt = sorted(word for word in vocabulary if len(word) > 2 and word.isalpha())
+    return {
+        "keys": lines.pack(row[0] for row in rows),
+        "key_kinds": np.array([row[1] for row in rows], np.int32),
+        "key_values": np.array([row[3] for row in rows], np.int32),
+        "values": np.frombuffer(b"".join(values), np.uint8),
+        "value_bounds": np.fromiter(accumulate(map(len, values), initial=0), np.int64),
+        "vocabulary": lines.pack(spelt),
+        "vocabulary_backwards": lines.pack(sorted(word[::-1] for word in spelt)),
+    }
+
+
+def sentence_array(intents: list[IntentSpec], schema: Schema) -> NDArray[np.uint8]:
+    found = {
+        f"{row} {_line(sentence, schema.roles[intent.name])}"
+        for row, intent in enumerate(intents)
+        for sentence in intent.sentences()
+    }
+    # Of two sentences with the same words, the one that marks more is kept.
+    return lines.pack(sorted({line.partition("\t")[0]: line for line in sorted(found, key=_marks)}.values()))
+
+
+def _marks(line: str) -> tuple[int, str]:
+    return len(line), line
+
+
+def _line(sentence: Sentence, roles: list[Role]) -> str:
+    slots = {role.name: slot for slot, role in enumerate(roles)}
+    blanks = [isinstance(part, Gap) and not part.text for part in sentence if isinstance(part, Gap)]
+    example = write(tuple(_spaced(sentence)))
+    words = Words(example.text)
+    items, gaps, needed = list(words.folded), [], 1
+    for (start, end, name), blank in zip(example.mentions, blanks, strict=False):
+        first, stop = words.covering(start, end)
+        if blank:
+            items[first] = declared.mark(roles[slots[name]].kind)
+        if first < stop:
+            gaps.append(f"{first},{stop},{slots[name]}")
+            needed = stop
+    while len(items) > needed and items[-1] in declared.CLOSING:
+        items.pop()
+    return f"{' '.join(items)} \t{' '.join(gaps)}"
+
+
+def _spaced(sentence: Sentence) -> Iterator[str | Gap]:
+    """The sentence with one word of its own in each gap that has no text."""
+    for part in sentence:
+        yield from (" ", Gap(part.slot, "x"), " ") if isinstance(part, Gap) and not part.text else (part,)
