@@ -1,0 +1,1 @@
+"""Makes every weight that intentrec ships. See docs/pretraining.md."""

@@ -1,0 +1,122 @@
+"""New messages from written ones: typed badly, padded, put in a frame, or with other values."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from pretraining.corpus import Bot, Meaning, Message, Span, chatter
+
+_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_NEIGHBOURS = {
+    key: "".join(other[max(0, at - 1) : at + 2] for other in _KEYBOARD[max(0, row - 1) : row + 2])
+    for row, keys in enumerate(_KEYBOARD)
+    for at, key in enumerate(keys)
+}
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_SIGNS = re.compile(r"[.,!?'’，。？！]")
+_ENDINGS = ("", "", ".", "?", "!", "!!", "...", " ?", " :)", " 🙏")
+_JOINTS = (". ", ". ", ", ", ", ", " ", " - ", "! ")
+_FREE_TEXT_WORDS = 3.5
+
+
+class Variation:
+    def __init__(self, bots: Sequence[Bot], draw: random.Random) -> None:
+        self._draw = draw
+        self._openers, self._closers, self._stories = map(chatter, ("openers", "closers", "stories"))
+        self._frames: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for line in chatter("frames"):
+            kind, _, frame = line.partition("> ")
+            self._frames["ask" if "{question}" in frame else "do"].append((kind, frame))
+        self._reports: dict[str, list[str]] = defaultdict(list)
+        self._values: dict[str, list[str]] = defaultdict(list)
+        self._commands: list[str] = []
+        names = [m.name for bot in bots for m in bot.meanings if m.act == "do" and bot.language == "en"]
+        self._verbs = {name.split()[0] for name in names if name}
+        for bot in bots:
+            for meaning in bot.meanings:
+                self._reports[bot.language] += [text for kind, text in meaning.near if kind == "report"]
+                if bot.source == "bots":
+                    self._commands += [message.text for message in meaning.messages[:2]]
+                for text, spans in meaning.messages if bot.source == "slots" else ():
+                    for span in spans:
+                        self._values[span.slot].append(text[span.start : span.end])
+
+    def typed(self, text: str) -> str:
+        """The text as another person would type it."""
+        draw = self._draw
+        if draw.random() < 0.2:
+            for _ in range(draw.choice((1, 1, 1, 2, 2, 3))):
+                text = self._slip(text)
+        if draw.random() < 0.25:
+            text = (_SIGNS.sub("", text) or text).lower()
+        elif draw.random() < 0.15:
+            text = (text.rstrip(".!?") or text) + draw.choice(_ENDINGS)
+        elif draw.random() < 0.1:
+            text = text.capitalize()
+        return text
+
+    def padded(self, text: str, language: str) -> str:
+        """The text, at times amid manners and a story."""
+        draw = self._draw
+        stories = self._stories if language == "en" and draw.random() < 0.8 else self._reports[language]
+        if stories and draw.random() < 0.08:
+            parts = [text, *draw.choices(stories, k=draw.choice((1, 1, 2)))]
+            text = self.joined(draw.sample(parts, len(parts)))
+        if language == "en" and draw.random() < 0.2:
+            opener, closer = draw.choice(self._openers), draw.choice(self._closers)
+            text = self.joined(draw.choice(([opener, text], [text, closer], [opener, text, closer])))
+        return text
+
+    def joined(self, parts: Sequence[str]) -> str:
+        heads = (
+            part + (" " if not part[-1].isalnum() else self._draw.choice(_JOINTS)) for part in parts[:-1]
+        )
+        return "".join(heads) + parts[-1]
+
+    def framed(self, meaning: Meaning) -> tuple[str, str] | None:
+        """One of its commands or questions inside a frame, and the kind of message that this makes."""
+        text = self._draw.choice(meaning.messages).text
+        words = text.lower().split()
+        if len(words) > 10 or re.search(r"[,.?!] ", text):
+            return None
+        if words[0] in self._verbs and len(words) > 1 and meaning.act in ("do", "ask", None):
+            frames = self._frames["do"]
+        elif meaning.act == "ask" or (meaning.act is None and text.endswith("?")):
+            frames = self._frames["ask"]
+        else:
+            return None
+        if not frames:
+            return None
+        kind, frame = self._draw.choice(frames)
+        # Asking how to be shown something, or whether that is possible, is asking for it.
+        if kind == "about" and meaning.act != "do":
+            return None
+        bare = re.sub(r"(?i),? please$", "", text.rstrip(".!?"))
+        return kind, frame.replace("{question}", bare).replace("{command}", bare)
+
+    def refilled(self, message: Message) -> Message:
+        """The message with other values. Free text may become another bot's request."""
+        text, spans, done = "", [], 0
+        for start, end, slot, refused in message.spans:
+            value, others = message.text[start:end], self._values[slot]
+            if others and self._draw.random() < 0.5:
+                free = sum(len(other.split()) for other in others[:20]) > _FREE_TEXT_WORDS * len(others[:20])
+                value = self._draw.choice(self._commands if free and self._draw.random() < 0.6 else others)
+            text += message.text[done:start]
+            spans.append(Span(len(text), len(text) + len(value), slot, refused))
+            text, done = text + value, end
+        return Message(text + message.text[done:], tuple(spans))
+
+    def _slip(self, text: str) -> str:
+        draw = self._draw
+        if not (words := [word for word in _WORD.finditer(text) if word[0] < "\u3000"]):
+            return text
+        (word,) = draw.choices(words, [len(word[0]) for word in words])
+        at = draw.randrange(word.start() + 1, word.end())
+        letter, other = text[at], draw.choice(_NEIGHBOURS.get(text[at], text[at]))
+        if at + 1 < word.end() and draw.random() < 0.35:
+            return text[:at] + text[at + 1] + letter + text[at + 2 :]
+        return (
+            text[:at] + draw.choice(("", "", "", other, other, letter * 2, letter + other)) + text[at + 1 :]
+        )
