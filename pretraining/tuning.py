@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
 import torch
@@ -56,7 +55,7 @@ def tune(student: Network, teacher: Network, bots: Sequence[Bot], recipe: Recipe
     else:
         done = 0
         with torch.no_grad():
-            first = (_on(device, batch) for batch in islice(batches(range(recipe.steps)), _BATCHES_FOR_VIEWS))
+            first = (_on(device, batch) for batch in batches(range(_BATCHES_FOR_VIEWS)))
             student.start_views(torch.cat([student(batch["student"]).means for batch in first]))
     student.train()
     started = saved = time.monotonic()
