@@ -56,7 +56,7 @@ def command(
         address = f"[{host.strip('[]')}]" if ":" in host else host
         listener.listen()
         click.echo(f"Serving on http://{address}:{listener.getsockname()[1]}")
-        server.run(app, listener)
+        server.configure(app).run([listener])
 
 
 def _watcher() -> "Watcher":

@@ -28,19 +28,24 @@ class Access:
                 "The token must be printable ASCII with no spaces, and not empty. "
                 "Make one with: python -c 'import secrets; print(secrets.token_urlsafe())'"
             )
-        self._token = None if token is None else token.encode()
+        self._token = token
         self._hosts = {host.lower() for host in check_list(hosts, "hosts")}
 
-    def check(self, request: Request, needs_token: bool) -> None:
+    def admits(self, request: Request) -> bool:
+        """Whether the head of the request is enough to let it in."""
         if self._token is None:
             self._check_place(request)
-        elif needs_token:
-            scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-            # Rasa's clients send theirs in the query.
-            given = bearer.strip() if scheme.lower() == "bearer" else request.query_params.get("token", "")
-            if not hmac.compare_digest(given.encode(), self._token):
-                message = "The token is missing or wrong. Send the header `Authorization: Bearer TOKEN`."
-                raise Refusal(401, message, {"WWW-Authenticate": "Bearer"})
+            return True
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        # The clients of Rasa's HTTP API send theirs in the query.
+        return self.is_token(
+            bearer.strip() if scheme.lower() == "bearer" else request.query_params.get("token")
+        )
+
+    def is_token(self, given: object) -> bool:
+        # YAML makes a number of a token that is all digits.
+        text = str(given) if isinstance(given, str | int) else ""
+        return self._token is not None and text.isascii() and hmac.compare_digest(text, self._token)
 
     def _check_place(self, request: Request) -> None:
         """Any web page can make a browser post to loopback, or point its own DNS name there."""

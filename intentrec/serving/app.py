@@ -16,7 +16,7 @@ from intentrec.parser import Parser
 from intentrec.serving import earlier, metrics, openapi, rasa
 from intentrec.serving.access import Access
 from intentrec.serving.endpoint import Endpoint, Gate, reply
-from intentrec.serving.messages import Bot, Explained, Parsed, Query
+from intentrec.serving.messages import Bot, Explained, Parsed, Query, encode
 from intentrec.serving.refusal import Refusal
 from intentrec.serving.workers import Workers
 
@@ -59,7 +59,10 @@ def create_app(
         bot._engine()
     gate = Gate(access, service.metrics)
     routes = [gate.route(endpoint) for endpoint in [*service.endpoints, *_playground()]]
-    return Starlette(routes=routes, exception_handlers={404: _no_route, 405: _no_route})
+    app = Starlette(routes=routes, exception_handlers={404: _no_route, 405: _no_route})
+    # Behind a proxy, the redirect would name our own address, without the proxy's path.
+    app.router.redirect_slashes = False
+    return app
 
 
 class _Service:
@@ -106,13 +109,18 @@ class _Service:
         after = cache(partial(earlier.restore, query.after, bot)) if query.after else lambda: None
 
         def answer(text: str) -> Answer:
-            return method(bot, text, only=query.only, expect=query.expect, after=after(), now=query.now)
+            intents, content = method(
+                bot, text, only=query.only, expect=query.expect, after=after(), now=query.now
+            )
+            # Here, since the JSON of a whole batch would hold up the event loop.
+            return intents, encode(content)
 
         answers = await self._workers.map(answer, texts)
         for intents, _ in answers:
             for intent in intents:
                 self.metrics.found(name, intent)
-        return reply([content for _, content in answers] if query.text is None else answers[0][1])
+        joined = b",".join(content for _, content in answers)
+        return reply(b"[%b]" % joined if query.text is None else joined)
 
     async def _rasa(self, request: Request, query: rasa.RasaQuery) -> Response:
         if request.query_params.get("emulation_mode"):

@@ -1,11 +1,12 @@
 """What happens around every request: access, bounds, errors and counting."""
 
 import asyncio
-import json
 import logging
 import time
 import traceback
-from collections.abc import Awaitable, Callable
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -17,12 +18,14 @@ from intentrec.errors import IntentRecError
 from intentrec.serving import messages, rasa
 from intentrec.serving.access import Access
 from intentrec.serving.metrics import Metrics
-from intentrec.serving.refusal import Refusal, overloaded
+from intentrec.serving.refusal import Refusal, overloaded, unauthorized
 
 MAX_BODY_BYTES = 1 << 20
 
 _BODY_SECONDS = 10
-_MAX_OPEN_BODIES = 512
+# Once the open requests hold this many bytes, only small bodies are taken.
+_MAX_HELD_BYTES, _SMALL_BODY_BYTES = 64 << 20, 16 << 10
+_CLIENT_LEFT = 499  # as nginx counts it
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
@@ -41,22 +44,25 @@ class Endpoint(NamedTuple):
 
 
 def reply(content: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
-    """ASCII, so that a lone surrogate in a text goes back as it came."""
-    body = content if isinstance(content, bytes) else json.dumps(content, separators=(",", ":"))
+    body = content if isinstance(content, bytes) else messages.encode(content)
     return Response(body, status, _HEADERS | (headers or {}), "application/json")
 
 
 class Gate:
-    """Makes routes of endpoints. Unlike a middleware, it adds no layer of tasks to a request."""
+    """Makes routes of endpoints."""
 
     def __init__(self, access: Access, metrics: Metrics) -> None:
-        self._access, self._metrics, self._open_bodies = access, metrics, 0
+        self._access, self._metrics = access, metrics
+        # By whether the sender is admitted, so that strangers cannot use up the room of the others.
+        self._held: Counter[bool] = Counter()
 
     def route(self, endpoint: Endpoint) -> Route:
         async def respond(request: Request) -> Response:
             start = time.perf_counter()
             try:
                 response = await self._answer(endpoint, request)
+            except ClientDisconnect:
+                response = Response(status_code=_CLIENT_LEFT)
             except Exception as error:
                 refusal = _as_refusal(error)
                 content = rasa.failure(refusal) if endpoint.rasa else {"error": str(refusal)}
@@ -67,30 +73,64 @@ class Gate:
         return Route(endpoint.path, respond, methods=[endpoint.method])
 
     async def _answer(self, endpoint: Endpoint, request: Request) -> Response:
-        self._access.check(request, endpoint.needs_token)
+        admitted = self._access.admits(request)
+        if endpoint.needs_token and not (admitted or endpoint.rasa):
+            raise unauthorized()
         if endpoint.takes is None:
             return await endpoint.handler(request, None)
-        if self._open_bodies >= _MAX_OPEN_BODIES:
-            raise overloaded()
-        self._open_bodies += 1
-        try:
-            return await endpoint.handler(request, messages.read(endpoint.takes, await _body(request)))
-        finally:
-            self._open_bodies -= 1
+        async with self._body(request, admitted) as body:
+            if not (admitted or self._access.is_token(_token_in(body))):
+                raise unauthorized()
+            query = messages.check(endpoint.takes, messages.decode(body))
+            async with _while_connected(request):
+                return await endpoint.handler(request, query)
 
-
-async def _body(request: Request) -> bytes:
-    body, promised = bytearray(), request.headers.get("content-length", "")
-    try:
+    @asynccontextmanager
+    async def _body(self, request: Request, admitted: bool) -> AsyncIterator[bytes]:
+        body, promised = bytearray(), request.headers.get("content-length", "")
         _check_size(int(promised) if promised.isdecimal() else 0)
-        async with asyncio.timeout(_BODY_SECONDS):
-            async for chunk in request.stream():
-                body += chunk
-                _check_size(len(body))
-    except (TimeoutError, ClientDisconnect):
-        message = f"The body did not arrive within {_BODY_SECONDS} seconds."
-        raise Refusal(408, message, {"Connection": "close"}) from None
-    return bytes(body)
+        try:
+            try:
+                async with asyncio.timeout(_BODY_SECONDS):
+                    async for chunk in request.stream():
+                        body += chunk
+                        self._held[admitted] += len(chunk)
+                        _check_size(len(body))
+                        if len(body) > _SMALL_BODY_BYTES and self._held[admitted] > _MAX_HELD_BYTES:
+                            raise overloaded()
+            except TimeoutError:
+                message = f"The body did not arrive within {_BODY_SECONDS} seconds."
+                raise Refusal(408, message, {"Connection": "close"}) from None
+            yield bytes(body)
+        finally:
+            self._held[admitted] -= len(body)
+
+
+def _token_in(body: bytes) -> object:
+    """Where Rasa puts it when it calls its `nlu:` endpoint."""
+    with suppress(Refusal):
+        return messages.decode(body).get("token")
+    return None
+
+
+@asynccontextmanager
+async def _while_connected(request: Request) -> AsyncIterator[None]:
+    """Cancels its block when the client leaves. The body must have been read."""
+
+    async def watch() -> None:
+        if (await request.receive())["type"] == "http.disconnect":
+            patience.reschedule(0)
+
+    watcher = asyncio.create_task(watch())
+    try:
+        async with asyncio.timeout(None) as patience:
+            yield
+    except TimeoutError:
+        if patience.expired():
+            raise ClientDisconnect from None
+        raise
+    finally:
+        watcher.cancel()
 
 
 def _check_size(size: int) -> None:

@@ -1,6 +1,7 @@
 """The JSON that the server takes and gives. These classes check requests and fill the OpenAPI document."""
 
 import json
+import math
 from datetime import UTC, datetime
 from typing import Annotated, Any, Self, TypeVar
 from zoneinfo import ZoneInfo
@@ -18,6 +19,8 @@ M = TypeVar("M", bound=BaseModel)
 
 class Parsed(BaseModel):
     """The reading of one text: `Result.to_dict()`. Act on `intent`, which is null when the bot should not."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
 
     text: str
     intent: str | None
@@ -84,16 +87,25 @@ class Problem(BaseModel):
     error: str
 
 
-def read(kind: type[M], body: bytes) -> M:
+def decode(body: bytes) -> dict[str, Any]:
     try:
         # Unlike pydantic's reader, this one takes a lone surrogate, as `parse` does.
-        data = json.loads(body, parse_constant=_not_json)
+        data = json.loads(body, parse_float=_finite, parse_constant=_finite)
     except (ValueError, RecursionError) as error:
         raise Refusal(
             400, f'The body is not JSON ({error}). Send {{"text": "hello"}}, for example.'
         ) from None
     if not isinstance(data, dict):
         raise Refusal(400, 'The body must be a JSON object, such as {"text": "hello"}.')
+    return data
+
+
+def encode(content: object) -> bytes:
+    """ASCII, so that a lone surrogate in a text goes back as it came."""
+    return json.dumps(content, separators=(",", ":"), allow_nan=False).encode()
+
+
+def check(kind: type[M], data: dict[str, Any]) -> M:
     try:
         return kind.model_validate(data)
     except ValidationError as error:
@@ -104,5 +116,7 @@ def read(kind: type[M], body: bytes) -> M:
         raise Refusal(400, '"now" or "timezone" is out of range. Check both.') from None
 
 
-def _not_json(constant: str) -> None:
-    raise ValueError(f"it holds {constant}")
+def _finite(number: str) -> float:
+    if not math.isfinite(value := float(number)):
+        raise ValueError(f"{number:.20} is no finite number")
+    return value

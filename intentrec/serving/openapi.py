@@ -46,7 +46,8 @@ def document(endpoints: Iterable[Endpoint], root: str) -> dict[str, Any]:
     return {
         "openapi": "3.1.0",
         "info": {"title": "intentrec", "version": version("intentrec")},
-        "servers": [{"url": root or "/"}],
+        # Relative to this document, since a proxy may serve it under a path that we never see.
+        "servers": [{"url": root or "."}],
         "paths": paths,
         "components": {"schemas": schemas, "securitySchemes": _SCHEMES},
     }

@@ -1,6 +1,7 @@
 """Rasa's `POST /model/parse`, for clients that were written against it."""
 
 import json
+import math
 import re
 from contextlib import suppress
 from typing import Annotated, Any
@@ -70,7 +71,7 @@ def button(text: str) -> dict[str, Any] | None:
         return None
     values = {}
     with suppress(ValueError, RecursionError):
-        values = json.loads(payload["entities"] or "{}", parse_constant=str)
+        values = json.loads(payload["entities"] or "{}", parse_float=_number, parse_constant=str)
     start, end = payload.span("entities")
     entities = [
         {"entity": name, "value": each, "start": start, "end": end, "extractor": "RegexMessageHandler"}
@@ -79,6 +80,11 @@ def button(text: str) -> dict[str, Any] | None:
     ]
     top = payload["intent"].strip(), min(1.0, float(payload["confidence"] or 1))
     return _answer(text, top, [top], entities)
+
+
+def _number(digits: str) -> float | str:
+    """JSON has no infinity, so a number that is too large stays as it was written."""
+    return number if math.isfinite(number := float(digits)) else digits
 
 
 def _answer(

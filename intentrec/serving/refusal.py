@@ -11,6 +11,11 @@ class Refusal(Exception):
         self.status, self.headers = HTTPStatus(status), headers
 
 
+def unauthorized() -> Refusal:
+    message = "The token is missing or wrong. Send the header `Authorization: Bearer TOKEN`."
+    return Refusal(401, message, {"WWW-Authenticate": "Bearer"})
+
+
 def overloaded() -> Refusal:
     return Refusal(
         503, "The server has more work than it can queue. Try again shortly.", {"Retry-After": "1"}

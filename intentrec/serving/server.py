@@ -7,6 +7,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from intentrec.errors import IntentRecError
+from intentrec.serving.connections import Connection
 
 _DRAIN_SECONDS = 10
 
@@ -26,10 +27,11 @@ def bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def run(app: ASGIApp, listener: socket.socket) -> None:
-    """Until SIGINT or SIGTERM, after which the open requests are finished."""
+def configure(app: ASGIApp) -> uvicorn.Server:
+    """Its `run` ends with SIGINT or SIGTERM, after the open requests are finished."""
     config = uvicorn.Config(
         app,
+        http=Connection,
         # A query may hold the token, or text that a client put there.
         access_log=False,
         log_level="warning",
@@ -38,4 +40,4 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
         server_header=False,
         timeout_graceful_shutdown=_DRAIN_SECONDS,
     )
-    uvicorn.Server(config).run([listener])
+    return uvicorn.Server(config)

@@ -1,4 +1,4 @@
-"""Parsing off the event loop, with a bound on the work that waits."""
+"""Parsing off the event loop, fairly, and with a bound on the work that waits."""
 
 import asyncio
 import threading
@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from typing import Any, TypeVar
 
 from intentrec.parallel import cores
@@ -15,80 +14,115 @@ from intentrec.text import MAX_TEXT_LENGTH
 
 T = TypeVar("T")
 
-Job = tuple[Callable[[], Any], asyncio.Future[Any]]
-Outcome = tuple[asyncio.Future[Any], Callable[[], None]]  # the call settles the future
-
-# A thread parses up to this many waiting texts before it hands back their answers. The event loop then
-# wakes once for them all, and disturbs the encoder less. Nothing waits for a group to fill.
-_GATHERED = 8
 # A text's cost grows with its length: this many characters count as one more text.
 _CHARACTERS_A_TEXT = 100
+# A request that costs no more than this many texts is light.
+_LIGHT = 16
+# A thread parses up to this many light texts before it hands back their answers. The event loop then
+# wakes once for them all, and disturbs the encoder less. Nothing waits for a group to fill.
+_GATHERED = 8
 
 
 class Workers:
-    """One set of threads for all bots. They start with the first request, so the app can be forked before."""
+    """Light and heavy requests have their own threads and queues, so a chat never waits for a batch."""
 
     def __init__(self, max_queue: int) -> None:
-        self.queued = 0
-        self._max_queue, self._count, self._busy = max_queue, cores(), 0
-        self._pool = ThreadPoolExecutor(self._count, "intentrec")
-        self._jobs: deque[Job] = deque()
-        self._lock = threading.Lock()
+        self._light, self._heavy = _Lane(max_queue, _GATHERED), _Lane(max_queue, 1)
+
+    @property
+    def queued(self) -> int:
+        return self._light.queued + self._heavy.queued
 
     async def map(self, function: Callable[[str], T], texts: Sequence[str]) -> list[T]:
-        cost = sum(1 + min(len(text), MAX_TEXT_LENGTH) // _CHARACTERS_A_TEXT for text in texts)
-        # An idle server takes any batch, or a costly one could never be served at all.
+        """If this is cancelled, the texts that no thread has begun are dropped."""
+        costs = [1 + len(text) // _CHARACTERS_A_TEXT if len(text) <= MAX_TEXT_LENGTH else 1 for text in texts]
+        if sum(costs) <= _LIGHT:
+            return await self._light.run(function, texts, sum(costs)) if texts else []
+        # Requests take turns, so a batch holds the others up by one of its texts, not by all.
+        return await self._heavy.run(function, texts, max(_LIGHT, *costs))
+
+
+class _Job:
+    """The texts of one request."""
+
+    def __init__(self, function: Callable[[str], Any], texts: Sequence[str]) -> None:
+        self._function, self._texts = function, texts
+        self._answers: dict[int, Any] = {}
+        self._error: Exception | None = None
+        self.untaken = deque(range(len(texts)))
+        self.future: asyncio.Future[list[Any]] = asyncio.get_running_loop().create_future()
+
+    def work(self, index: int) -> bool:
+        """Answer one text, and say whether that ends the job."""
+        try:
+            self._answers[index] = self._function(self._texts[index])
+        except BaseException as error:
+            # A panic in a native library is no Exception, and a future refuses a StopIteration.
+            if isinstance(error, Exception) and not isinstance(error, StopIteration):
+                self._error = error
+            else:
+                self._error = RuntimeError().with_traceback(error.__traceback__)
+        return self._error is not None or len(self._answers) == len(self._texts)
+
+    def settle(self) -> None:
+        if self.future.done():
+            return
+        if self._error is None:
+            self.future.set_result([self._answers[index] for index in range(len(self._texts))])
+        else:
+            self.future.set_exception(self._error)
+
+
+class _Lane:
+    """A thread for each core. They start with the first request, so the app can be forked before."""
+
+    def __init__(self, max_queue: int, gathered: int) -> None:
+        self.queued = 0
+        self._max_queue, self._gathered, self._count, self._busy = max_queue, gathered, cores(), 0
+        self._pool = ThreadPoolExecutor(self._count, "intentrec")
+        self._jobs: deque[_Job] = deque()
+        self._lock = threading.Lock()
+
+    async def run(self, function: Callable[[str], T], texts: Sequence[str], cost: int) -> list[T]:
+        # An idle lane takes anything, or a costly text could never be served at all.
         if self.queued and self.queued + cost > self._max_queue:
             raise overloaded()
-        self.queued += cost
-        try:
-            if len(texts) == 1:
-                return [await self._submit(partial(function, texts[0]))]
-            answers: list[T] = []
-            # A batch joins the queue a part at a time, so other requests need not wait for all of it.
-            while part := texts[len(answers) : len(answers) + 2 * _GATHERED * self._count]:
-                answers += await asyncio.gather(*(self._submit(partial(function, text)) for text in part))
-            return answers
-        finally:
-            self.queued -= cost
-
-    def _submit(self, work: Callable[[], T]) -> asyncio.Future[T]:
-        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        job = _Job(function, texts)
         with self._lock:
-            self._jobs.append((work, future))
-            if self._busy < self._count:
+            self._jobs.append(job)
+            for _ in range(min(len(texts), self._count - self._busy)):
                 self._busy += 1
                 self._pool.submit(self._drain)
-        return future
+        self.queued += cost
+        try:
+            return await job.future
+        finally:
+            self.queued -= cost
+            with self._lock:
+                if job.untaken:
+                    self._jobs.remove(job)
 
     def _drain(self) -> None:
-        while jobs := self._take():
-            outcomes = [(future, _run(work, future)) for work, future in jobs if not future.cancelled()]
-            for loop in {future.get_loop() for future, _ in outcomes}:
+        while taken := self._take():
+            ended = [job for job, index in taken if not job.future.done() and job.work(index)]
+            for loop in {job.future.get_loop() for job in ended}:
                 # A test client runs each request in a loop of its own, which may have closed.
                 with suppress(RuntimeError):
-                    loop.call_soon_threadsafe(_settle, loop, outcomes)
+                    loop.call_soon_threadsafe(
+                        _settle, [job for job in ended if job.future.get_loop() is loop]
+                    )
 
-    def _take(self) -> list[Job]:
-        """This thread's share of the waiting jobs. With none, it counts as idle again."""
+    def _take(self) -> list[tuple[_Job, int]]:
+        """One text of each job in this thread's share. With none, the thread counts as idle again."""
         with self._lock:
-            share = min(_GATHERED, -(-len(self._jobs) // self._count))
+            share = min(self._gathered, -(-len(self._jobs) // self._count))
             self._busy -= not share
-            return [self._jobs.popleft() for _ in range(share)]
+            jobs = [self._jobs.popleft() for _ in range(share)]
+            taken = [(job, job.untaken.popleft()) for job in jobs]
+            self._jobs.extend(job for job in jobs if job.untaken)
+            return taken
 
 
-def _run(work: Callable[[], Any], future: asyncio.Future[Any]) -> Callable[[], None]:
-    try:
-        return partial(future.set_result, work())
-    except BaseException as error:
-        # A panic in a native library is no Exception, and a future refuses a StopIteration.
-        passable = isinstance(error, Exception) and not isinstance(error, StopIteration)
-        return partial(
-            future.set_exception, error if passable else RuntimeError().with_traceback(error.__traceback__)
-        )
-
-
-def _settle(loop: asyncio.AbstractEventLoop, outcomes: list[Outcome]) -> None:
-    for future, settle in outcomes:
-        if future.get_loop() is loop and not future.cancelled():
-            settle()
+def _settle(jobs: list[_Job]) -> None:
+    for job in jobs:
+        job.settle()

@@ -4,9 +4,8 @@ from contextlib import ExitStack
 
 import httpx
 import pytest
-import uvicorn
 
-from intentrec import Entity, Intent, IntentRec
+from intentrec import Entity, Intent, IntentRec, Model
 from intentrec.serving import create_app, server
 
 
@@ -24,12 +23,32 @@ def travel():
 
 
 @pytest.fixture
+def stuck(travel):
+    """A model on which a text that starts with "wait" holds its thread until `release` is set."""
+    blank = travel.parse("")
+
+    class Stuck(Model):
+        busy, release, seconds, waits = threading.Event(), threading.Event(), 60, 0
+
+        def parse(self, text, **options):
+            if not text.startswith("wait"):
+                return super().parse(text, **options)
+            self.waits += 1
+            self.busy.set()
+            self.release.wait(self.seconds)
+            return blank
+
+    yield Stuck(travel._engine(), 0.5)
+    Stuck.release.set()
+
+
+@pytest.fixture
 def serve():
     """Runs an app on a loopback port, and gives a client for it."""
 
     def start(app):
         listener = stack.enter_context(server.bind("127.0.0.1", 0))
-        running = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none"))
+        running = server.configure(app)
         threading.Thread(target=running.run, args=([listener.dup()],), daemon=True).start()
         stack.callback(setattr, running, "should_exit", True)
         while not running.started:

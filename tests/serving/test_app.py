@@ -80,6 +80,8 @@ def test_every_built_in_value_gets_its_type_back():
     [
         ("", "not JSON"),
         ("[" * 100_000, "not JSON"),
+        ('{"text": "a", "after": {"confidence": 1e999}}', "no finite number"),
+        ('{"text": NaN}', "no finite number"),
         ('["hello"]', "JSON object"),
         ("{}", '"text" or "texts"'),
         ('{"text": 5}', "text: Input should be a valid string"),
@@ -106,7 +108,7 @@ JSON = st.recursive(
     | st.booleans()
     | st.integers()
     | st.floats()
-    | st.sampled_from(["", "origin", "greet", "\ud800"]),
+    | st.sampled_from(["", "origin", "greet", "inf", "\ud800"]),
     lambda inner: (
         st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["origin", "datetime"]), inner)
     ),

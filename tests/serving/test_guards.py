@@ -1,6 +1,5 @@
 import asyncio
 import socket
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -67,24 +66,38 @@ def test_a_body_is_bounded_in_size_and_time(client, monkeypatch):
         assert slow.recv(100).startswith(b"HTTP/1.1 408")
 
 
-def test_overload_is_refused_while_the_workers_are_busy(serve, travel):
-    busy, release = threading.Event(), threading.Event()
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ('{"text": "hello", "token": "1234", "message_id": null}', 200),
+        ('{"text": "hello", "token": 1234}', 200),
+        ('{"token": "1234"}', 400),
+        *((f'{{"text": "hello", "token": {token}}}', 401) for token in ("null", '"12"', '"é"', '["1234"]')),
+        *((body, 401) for body in ("", "{}", '"1234"', '{"text": 5}')),
+    ],
+)
+def test_rasa_may_send_the_token_in_the_body(serve, travel, body, status):
+    client = serve(create_app(travel, token="1234"))
+    assert client.post("/model/parse", content=body).status_code == status
+    assert client.post("/parse", content=body).status_code == 401
 
-    class Stuck(Model):
-        def parse(self, text, **options):
-            busy.set()
-            release.wait(60)
-            return super().parse(text, **options)
 
-    client = serve(create_app(Stuck(travel._engine(), 0.5), max_queue=2))
+def test_large_bodies_share_a_budget_that_strangers_cannot_use_up(serve, stuck, monkeypatch):
+    monkeypatch.setattr("intentrec.serving.workers.cores", lambda: 2)
+    monkeypatch.setattr("intentrec.serving.endpoint._MAX_HELD_BYTES", 150_000)
+    client, padding = serve(create_app(stuck, token="t")), " " * 100_000
+
+    def status(path, text, padding):
+        return client.post(path, content=f'{{"text": "{text}", "token": "t"}}{padding}').status_code
+
     with ThreadPoolExecutor() as pool:
-        first = pool.submit(client.post, "/parse", json={"texts": ["hello"] * 3})
-        assert busy.wait(60)
-        refused, health = client.post("/parse", json=HELLO), client.get("/health")
-        release.set()
-    assert (refused.status_code, refused.headers["Retry-After"], health.status_code) == (503, "1", 200)
-    assert len(first.result().json()) == 3
-    assert client.post("/parse", json=HELLO).status_code == 200
+        holder = pool.submit(status, "/model/parse", "wait", padding)
+        assert stuck.busy.wait(60)
+        large, small = status("/model/parse", "hi", padding), status("/model/parse", "hi", "")
+        admitted = status("/model/parse?token=t", "hi", padding)
+        stuck.release.set()
+    assert (holder.result(), large, small, admitted) == (200, 503, 200, 200)
+    assert status("/model/parse", "hi", padding) == 200
 
 
 @pytest.mark.parametrize("fault", [KeyError, StopIteration, BaseException])

@@ -39,6 +39,11 @@ def test_a_refused_value_is_no_entity(client):
             {"name": "inform", "confidence": 0.9},
             ["Oslo", "Rome", 2],
         ),
+        (
+            '/x{"a": 1e999, "b": [-1e999, NaN, 1.5]}',
+            {"name": "x", "confidence": 1},
+            ["1e999", "-1e999", "NaN", 1.5],
+        ),
         ("/inform{broken}", {"name": "inform", "confidence": 1}, []),
         ("/faq/hours", {"name": "faq", "confidence": 1, "full_retrieval_intent_name": "faq/hours"}, []),
     ],
