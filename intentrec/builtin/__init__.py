@@ -1,6 +1,7 @@
 """Built-in entities: numbers, dates, money and the like, found in text and resolved to values."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from importlib import import_module
@@ -45,17 +46,26 @@ def check(kind: str, language: str) -> None:
 
 
 def find(
-    kind: str, text: str, *, language: str, now: datetime, prefer: str = "future", expected: bool = False
+    kind: str,
+    text: str,
+    *,
+    language: str,
+    now: datetime,
+    prefer: str = "future",
+    expected: bool = False,
+    proposals: bool = False,
 ) -> list[Match]:
     """Every `kind` in `text`, in order and without overlaps.
 
     With `expected`, the bot has just asked for this value, so a bare form ("8" for a time) counts
-    where the text holds no full one.
+    where the text holds no full one. With `proposals`, the matches that are not `sure` come too.
     """
     read, spoken, region = _reader(kind, language)
     query = Query(kind, text, fold(text), spoken, region, now, future=prefer != "past", bare=False)
     matches = list(read(query))
-    return list(read(query._replace(bare=True))) if expected and not matches else matches
+    if expected and not any(match.sure for match in matches):
+        return [replace(match, sure=True) for match in read(query._replace(bare=True))]
+    return [match for match in matches if match.sure or proposals]
 
 
 def samples(kind: str, language: str) -> tuple[str, ...]:

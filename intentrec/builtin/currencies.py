@@ -35,6 +35,7 @@ def currencies(language: str, region: str | None) -> Currencies:
     names = _names(place, local)
     codes = frozenset(place.currencies)
     symbols: dict[str, str | None] = {code.lower(): code for code in _LOWER_CASE_CODES}
+    symbols |= {f"{code.lower()}$": code for code in _LOWER_CASE_CODES}
     symbols |= {"us$": "USD", "c$": "CAD", "au$": "AUD", "s$": "SGD", "₽": "RUB", "₺": "TRY", "₦": "NGN"}
     symbols |= {"rs": names.get("rupees", "INR"), "rs.": names.get("rupees", "INR"), "rmb": "CNY"}
     for source in (Locale("en"), place):

@@ -20,26 +20,29 @@ class Words(NamedTuple):
     below_zero: str
     cents: str
     conjunction: str
+    between: str
+    range_from: str
+    range_to: str
 
 
 # fmt: off
 WORDS = {
     "en": Words("an?", "minus|negative", "and (?:a |one )?half", "percent|per cent|pct", "degrees?|degs?",
-                "below(?: zero| 0)?", "cents?", "and"),
+                "below(?: zero| 0)?", "cents?", "and", "between", "from|for|of|around|about", "to"),
     "da": Words("e[nt]", "minus", "og en halv", "procent|pct", "grader|grad",
-                "under nul", "øre|cent", "og"),
+                "under nul", "øre|cent", "og", "mellem", "fra|for", "til"),
     "de": Words("ein(?:e[mnr]?)?", "minus", "(?:und )?ein ?halb", "prozent", "grad",
-                "unter null", "cents?|rappen", "und"),
+                "unter null", "cents?|rappen", "und", "zwischen", "von|für", "bis|auf"),
     "es": Words("una?", "(?<!al )(?<!o )menos", "y medi[oa]", "por ?ciento", "grados?",
-                "bajo cero", "c[eé]ntimos?|centavos?", "con|y"),
+                "bajo cero", "c[eé]ntimos?|centavos?", "con|y", "entre", "de|desde|por", "a|hasta"),
     "fr": Words("une?", "(?<!au )(?<!ou )moins", "et demie?", "pour ?cent", "degr[eé]s?",
-                "sous z[eé]ro", "centimes?", "et"),
+                "sous z[eé]ro", "centimes?", "et", "entre", "de|pour", "à|a"),
     "it": Words("un[ao]?", "(?<!o )meno", "e mezz[oa]", "per ?cento", "grad[io]",
-                "sotto ?zero", "centesim[io]", "e"),
+                "sotto ?zero", "centesim[io]", "e", "tra|fra", "da|per", "a"),
     "nl": Words("een", "min", "en een half", "procent", "graden|graad",
-                "onder nul", "cent", "en"),
+                "onder nul", "cent", "en", "tussen", "van|voor", "tot|naar"),
     "pt": Words("uma?", "(?<!o )(?<!ou )menos", "e mei[oa]", "por ?cento", "graus?",
-                "abaixo de zero|negativos?", "c[eê]ntimos?|centavos?", "e"),
+                "abaixo de zero|negativos?", "c[eê]ntimos?|centavos?", "e", "entre", "de|por", "a|até"),
 }
 # fmt: on
 

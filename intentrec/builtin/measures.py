@@ -1,40 +1,43 @@
 """The kinds `percentage` and `temperature`."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from intentrec.builtin.languages import WORDS
-from intentrec.builtin.numerals import numerals
-from intentrec.builtin.query import Match, Query, compiled
+from intentrec.builtin.numerals import Numeral, numerals
+from intentrec.builtin.query import Match, Query
+from intentrec.builtin.unitless import with_unitless
 from intentrec.values import Temperature
 
 _SCALE = r"(?:cel[sc]ius|cent[ií]grad\w{1,2}|fah?renheit|kelvins?)\b"
-# A bare number answers the question only when no unit of another kind follows it.
-NO_UNIT = r"(?![\w%°]| ?[%°$€£]| (?:[ap]m|people|min(?:ute)?s?|hours?|days?|weeks?|months?|years?)\b)"
+_LABELS = r"\b(?:seat|row|gate|room|flat|apt|apartment|unit) "
 
 
-def find_percentage(query: Query) -> Iterator[Match]:
+def find_percentage(query: Query) -> list[Match]:
     """The value counts hundredths: "20%" is 20."""
     unit = rf"[ -]{{0,2}}(?:%|(?:{WORDS[query.language].percent})\b)"
-    if query.bare or compiled(unit).search(query.folded):
-        for start, end, value in numerals(query):
-            if mark := query.after(NO_UNIT if query.bare else unit, end):
-                yield Match(start, mark.end(), value)
+    amounts = numerals(query)
+    found = (
+        Match(start, mark.end(), value) for start, end, value in amounts if (mark := query.after(unit, end))
+    )
+    return with_unitless(query, found, amounts, Decimal())
 
 
-def find_temperature(query: Query) -> Iterator[Match]:
+def find_temperature(query: Query) -> list[Match]:
+    amounts = [amount for amount in numerals(query) if not query.before("[a-z]", amount.start)]
+    return with_unitless(query, _temperatures(query, amounts), amounts, Temperature(Decimal(), None))
+
+
+def _temperatures(query: Query, amounts: list[Numeral]) -> Iterator[Match]:
     words = WORDS[query.language]
-    if not query.bare and not compiled(
-        rf"[°℃℉]|\b[cf]\b|\d[cf]|{words.degrees}|{_SCALE}|{words.below_zero}"
-    ).search(query.folded):
-        return
     degrees = rf"[ -]{{0,2}}(?:°|(?:{words.degrees})\b)(?: ?(?P<after>{_SCALE}|[cfk]\b(?!')))?"
     unit = rf"(?:{degrees}| ?(?P<alone>{_SCALE}|[cf]\b(?!['+#])|[℃℉]))"
     below = rf"(?P<below> (?:{words.below_zero})\b(?! ?(?:the|that|normal|average|freezing|\d)))"
-    for start, end, value in numerals(query):
+    for start, end, value in amounts:
         mark = query.after(rf"{unit}?{below}?", end)
-        if mark and (mark[0] or (query.bare and query.after(NO_UNIT, end))):
+        # A lone letter after a label is part of it: "seat 12C".
+        if mark and mark[0] and not (len(mark[0]) == 1 and mark["alone"] and query.before(_LABELS, start)):
             scale = mark["after"] or mark["alone"]
             letter = scale and {"℃": "C", "℉": "F"}.get(scale, scale[0].upper())
             signed = value.copy_abs().copy_negate() if mark["below"] else value
-            if not query.before(r"[a-z]|\b(?:seat|row|gate|room|flat|apt|apartment|unit) ", start):
-                yield Match(start, mark.end(), Temperature(signed, letter))
+            yield Match(start, mark.end(), Temperature(signed, letter))

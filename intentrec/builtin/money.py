@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from intentrec.builtin.currencies import Currencies, currencies
 from intentrec.builtin.languages import WORDS
-from intentrec.builtin.measures import NO_UNIT
 from intentrec.builtin.numerals import EXACT, Numeral, numerals, scaled
 from intentrec.builtin.query import Match, Query, compiled
 from intentrec.builtin.spelled import WORD
+from intentrec.builtin.unitless import with_unitless
 from intentrec.values import Money
 
 _SYMBOL = r"[a-z]{0,3}[$£¥€₠-₿]|[a-z]{1,3}\b\.?"
@@ -23,8 +23,13 @@ class _Mark(NamedTuple):
     code: str | None
 
 
-def find_money(query: Query) -> Iterator[Match]:
-    amounts = _amounts(query)
+def find_money(query: Query) -> list[Match]:
+    amounts = numerals(query)
+    return with_unitless(query, _with_currency(query, amounts), amounts, Money(Decimal(), None))
+
+
+def _with_currency(query: Query, amounts: list[Numeral]) -> Iterator[Match]:
+    amounts = _with_articles(query, amounts)
     taken = 0
     for amount, following in zip(amounts, [*amounts[1:], None], strict=False):
         if amount.start >= taken and (match := _read(query, amount, following, taken)):
@@ -32,9 +37,8 @@ def find_money(query: Query) -> Iterator[Match]:
             yield match
 
 
-def _amounts(query: Query) -> list[Numeral]:
-    """The numerals, and the "a" of "a dollar"."""
-    found = numerals(query)
+def _with_articles(query: Query, found: list[Numeral]) -> list[Numeral]:
+    """Adds the "a" of "a dollar"."""
     article = rf"\b(?:{WORDS[query.language].article})(?= (?:dollar|buck|euro|quid|pound)\b)"
     ones = [Numeral(*one.span(), Decimal(1)) for one in compiled(article).finditer(query.folded)]
     return sorted(found + [one for one in ones if not any(a.start <= one.start < a.end for a in found)])
@@ -78,9 +82,12 @@ def _suffix(query: Query, known: Currencies, position: int, *, has_prefix: bool)
             name = query.folded[words.start(1) : word.end()]
             if name in known.names and not _is_weight(query, name, position, word.end()):
                 return _Mark(word.end(), known.names[name])
-    # In "2 $5 cards" the symbol belongs to the next amount.
+    # In "2 $5 cards" and "two $ 5 cards" the symbol belongs to the next amount.
     symbol = query.after(rf" ?([a-z]{{0,3}}[$£¥€₠-₿](?!\d)|{WORD}\b)", position)
-    if not symbol or (has_prefix and query.after(r" ?\d", symbol.end())):
+    leads = has_prefix or (
+        query.language == "en" and query.after(r" [$£¥€] \d+(?![\d.,]* ?[$£¥€])", position)
+    )
+    if not symbol or (leads and query.after(r" ?\d", symbol.end())):
         return None
     code = _symbol_code(query, known, *symbol.span(1))
     return _Mark(symbol.end(), code) if code else None
@@ -105,7 +112,7 @@ def _cents_end(query: Query, position: int, cents: Numeral, *, named: bool) -> i
     gap = compiled(rf",? (?:({words.conjunction}) )?").fullmatch(query.folded, position, cents.start)
     if not gap or not 0 < cents.value < 100:
         return None
-    if unit := query.after(rf" ?(?:{words.cents})\b|{_PENCE}", cents.end):
+    if unit := query.after(rf" ?(?:{words.cents})\b|[c¢](?!\w)|{_PENCE}", cents.end):
         return unit.end()
     ends_there = query.after(r"\s*(?:$|[.,!?])| (?:to|for|please|each|on|from|in|at)\b", cents.end)
     joined = gap[0] == " " or (gap[1] and query.language != "en")
@@ -119,6 +126,6 @@ def _without_currency(query: Query, known: Currencies, amount: Numeral) -> Match
         return Match(start, unit.end(), Money(value.scaleb(-2, EXACT), known.local if has_cents else None))
     if query.language == "en" and value < 100 and (unit := query.after(_PENCE, end)):
         return Match(start, unit.end(), Money(value.scaleb(-2, EXACT), "GBP"))
-    if query.folded.endswith("grand", start, end) or (query.bare and query.after(NO_UNIT, end)):
+    if query.folded.endswith("grand", start, end):
         return Match(start, end, Money(value, None))
     return None

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from decimal import MAX_PREC, Context, Decimal
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import numeric
 
 from intentrec.builtin.languages import WORDS, locale
 from intentrec.builtin.query import Query, compiled
-from intentrec.builtin.spelled import WORD, is_number_word, spelled_numbers
+from intentrec.builtin.spelled import WORD, dictated, is_number_word, spelled_numbers
 
 # The default context would round a long number to 28 digits.
 EXACT = Context(prec=MAX_PREC)
@@ -18,16 +19,9 @@ _MAX_DIGITS = 4000
 
 _SCALES = {"k": 10**3, "mio": 10**6, "mln": 10**6, "mrd": 10**9, "bn": 10**9, "trillion": 10**12, "dozen": 12}
 _SCALES |= {"grand": 10**3, "lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7}
-_SCALES |= {
-    "dutzend": 12,
-    "docena": 12,
-    "docenas": 12,
-    "douzaine": 12,
-    "douzaines": 12,
-    "dúzia": 12,
-    "dúzias": 12,
-}
-_PARTS = {"thirds": 3, "quarters": 4}
+_SCALES |= {"bln": 10**9, "dozens": 12, "dutzend": 12, "docena": 12, "docenas": 12}
+_SCALES |= {"douzaine": 12, "douzaines": 12, "dúzia": 12, "dúzias": 12}
+_PARTS = {"third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _SCALE_WORD = r"(?:dozen|hundred|thousand|grand\b(?! [a-z]{4})|lakh|crore|[mb]illion|trillion)\b"
 _IDIOMS = (
     rf"\b(?:(?P<two>(?:a )?couple(?: of\b|(?= {_SCALE_WORD}))|a couple\b)"
@@ -35,6 +29,17 @@ _IDIOMS = (
     rf"|(?P<quarter>(?:a )?quarter of an?\b|a quarter(?= of\b| {_SCALE_WORD}))|(?P<one>a(?= {_SCALE_WORD})))"
 )
 _IDIOM_VALUES = {"two": "2", "half": "0.5", "quarter": "0.25", "one": "1"}
+# Words that can only be part of an amount. One that is left over beside a numeral shows that it is a piece.
+_DENOMINATOR = (
+    r"(?:half|third|quarter|(?:four|fif|six|seven|eigh|nin|ten|twelf|\w+(?:teen|tie|red|and|llion))th)"
+)
+_GOES_ON = (
+    rf"[ -]+(?:(?:and|of)[ -])?(?:{_DENOMINATOR}s|halves|(?:an? )?{_SCALE_WORD})\b"
+    rf"|[ -]and[ -](?:a|one)[ -]{_DENOMINATOR}\b(?![ -][a-z]+ [a-z])| point \d|\^|e[+-]?\d"
+)
+_GOES_BACK = rf"\^[+-]*|\de[+-]|\b(?:{_DENOMINATOR}s|halves) (?:of )?|(?:^|\d |\b(?:zero|n[ao]ught) )point "
+# In "two twenty dollar bills" the second number has a unit, and the first counts the noun after it.
+_UNIT_AND_NOUN = r"-[a-z]| (?!(?:and|but|each|for|from|into|per|please|the|with)\b)[a-z]{2,}[a-rt-z] [a-z]"
 
 
 class Numeral(NamedTuple):
@@ -52,12 +57,24 @@ def numerals(query: Query) -> list[Numeral]:
         for number in spelled_numbers(query.folded, query.language)
         if not number.ordinal
     }
-    pieces = [*_in_digits(query), *_idioms(query), *spelled.values()]
+    pieces = [*_in_digits(query), *_idioms(query), *_dictated(query), *spelled.values()]
     found: list[Numeral] = []
     for piece in sorted(pieces, key=lambda piece: (piece.start, -piece.end)):
         if (not found or piece.start >= found[-1].end) and not _is_vague(query, piece):
             found.append(_signed(query, _extended(query, piece, spelled), found))
-    return found
+    return _whole(query, found)
+
+
+def _whole(query: Query, found: list[Numeral]) -> list[Numeral]:
+    """Without the numerals that are pieces of a longer amount, such as "one twenty" or "2 and a ninth"."""
+    pieces = {n for n in found if query.after(_GOES_ON, n.end) or query.before(_GOES_BACK, n.start)}
+    for one, other in pairwise(found):
+        link = query.folded[one.end : other.start]
+        in_words = query.folded[one.end - 1].isalpha() and query.folded[other.start].isalpha()
+        runs_on = link in (" ", "-") and in_words and not query.after(_UNIT_AND_NOUN, other.end)
+        if runs_on or (link in (" and ", " of ", " ") and not pieces.isdisjoint((one, other))):
+            pieces |= {one, other}
+    return [numeral for numeral in found if numeral not in pieces]
 
 
 def scaled(value: Decimal, factor: Decimal | int) -> Decimal:
@@ -78,6 +95,7 @@ def _notation(language: str, region: str | None) -> tuple[str, str]:
     """A pattern for runs of digits, and the decimal mark."""
     from_cldr = {} if language == "en" else locale(language, region).number_symbols["latn"]
     spaced = r"\d{1,3}(?: \d{3})+(?:,\d+)?(?!\d)|" if from_cldr.get("group", ",").isspace() else ""
+    spaced = spaced or r"[1-9]\d{0,2}(?: 000)+(?![\d.,]?\d)|"
     fractions = r"(?:\d+ ?)?[¼-¾⅐-⅞]|\d{1,3} [1-7]/[2348](?![\d/])"
     runs = r"(?:(?<![\w.])\.)?\d+(?:[.,:/']\d+)*(?:(?:-\d+){2,})?"
     return rf"(?<!\d)(?:{spaced}{fractions}|{runs})", from_cldr.get("decimal", ".")
@@ -101,7 +119,7 @@ def _value(run: str, decimal_mark: str) -> Decimal | None:
         whole, above, below, glyph = fraction.groups()
         part = numeric(glyph) if glyph else int(above) / int(below)
         return EXACT.add(Decimal(whole or 0), _ROUNDED.create_decimal(str(part))) if part < 1 else None
-    group = "[,']" if decimal_mark == "." else "[. ']"
+    group = "[, ']" if decimal_mark == "." else "[. ']"
     grouped = rf"([1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}}|\d*)(?:[{decimal_mark}](\d+))?"
     if parts := compiled(grouped).fullmatch(run) or compiled(r"(\d*)\.(\d+)").fullmatch(run):
         return Decimal(f"{compiled('[^0-9]').sub('', parts[1])}.{parts[2] or ''}")
@@ -129,33 +147,49 @@ def _is_vague(query: Query, piece: Numeral) -> bool:
 
 
 def _extended(query: Query, numeral: Numeral, spelled: dict[int, Numeral]) -> Numeral:
-    """With the half and the scale that follow: "2 and a half million", "a million and a half"."""
+    """With the fraction and the scale that follow: "2 and a half million", "a million and a half"."""
     # "Two million" is one piece already, and its half is half a million.
     own_scale = next(
         (n for n in (10**9, 10**6) if numeral.value and not EXACT.remainder(numeral.value, n)), 1
     )
-    start, end, value = numeral = _with_half(query, numeral, own_scale)
-    word = query.after(rf" ?({WORD})\b", end)
+    start, end, value = numeral = _with_fraction(query, _as_fraction(query, numeral), own_scale)
+    word = query.after(rf"(?: of an?(?= {_SCALE_WORD}))? ?({WORD})\b", end)
     if not word:
         return numeral
-    if value < _PARTS.get(word[1], 0):
-        return Numeral(start, word.end(), _ROUNDED.divide(value, _PARTS[word[1]]))
     if (rest := spelled.get(word.start(1))) and _is_scale_word(word[1], query.language):
         scale = 10 ** rest.value.adjusted()
         total = EXACT.add(scaled(value, scale), rest.value - scale)
-        return _with_half(query, Numeral(start, rest.end, total), scale)
+        return _with_fraction(query, Numeral(start, rest.end, total), scale)
     is_adjective = word[1] == "grand" and not (
         query.language == "en" and query.after(_SCALE_WORD, word.start(1))
     )
     if word[1] not in _SCALES or is_adjective:
         return numeral
-    return _with_half(query, Numeral(start, word.end(), scaled(value, _SCALES[word[1]])), _SCALES[word[1]])
+    return _with_fraction(
+        query, Numeral(start, word.end(), scaled(value, _SCALES[word[1]])), _SCALES[word[1]]
+    )
 
 
-def _with_half(query: Query, numeral: Numeral, scale: int) -> Numeral:
-    half = query.after(rf" (?:{WORDS[query.language].and_a_half})\b", numeral.end)
+def _as_fraction(query: Query, numeral: Numeral) -> Numeral:
+    """As in "three quarters" and "one fifth of", but not "one third party claim"."""
+    part = query.after(rf"[ -]({'|'.join(_PARTS)})(?:s\b|(?= of\b| {_SCALE_WORD}|\W*$))", numeral.end)
+    if not part or not 0 < numeral.value < _PARTS[part[1]]:
+        return numeral
+    return Numeral(numeral.start, part.end(), _ROUNDED.divide(numeral.value, _PARTS[part[1]]))
+
+
+def _with_fraction(query: Query, numeral: Numeral, scale: int) -> Numeral:
+    quarters = r"and (?:(?P<one>a|one)|(?P<three>three))[ -]quarters?"
+    part = query.after(rf" (?:{WORDS[query.language].and_a_half}|{quarters})\b", numeral.end)
+    if not part:
+        return numeral
+    share = Decimal("0.25" if part["one"] else "0.75" if part["three"] else "0.5")
+    return Numeral(numeral.start, part.end(), EXACT.add(numeral.value, scaled(share, scale)))
+
+
+def _dictated(query: Query) -> Iterator[Numeral]:
     return (
-        Numeral(numeral.start, half.end(), EXACT.add(numeral.value, Decimal(scale) / 2)) if half else numeral
+        Numeral(run.start, run.end, Decimal(run.digits)) for run in dictated(query.folded, query.language)
     )
 
 

@@ -15,6 +15,8 @@ class Match:
     start: int
     end: int
     value: object
+    sure: bool = True
+    """False for a proposal: words that mean this only if their context calls for the kind."""
 
 
 class Query(NamedTuple):

@@ -50,11 +50,33 @@ def spelled_numbers(folded: str, language: str) -> list[Spelled]:
         run = words[first : last + 1]
         gaps = [" ", *(folded[a.end() : b.start()] for a, b in pairwise(run))]
         tokens = [_Token(w[0], gap != "-" and not gap.isspace()) for w, gap in zip(run, gaps, strict=True)]
+        # text2num would make 23 of "twenty and three quarters".
+        if len(run) > 2 and run[-2][0] == "and" and compiled("[ -]quarter").match(folded, run[-1].end()):
+            tokens[-2] = _Token(",", detached=True)
         for found in find_numbers(tokens, language, 0):
             if digits := compiled(r"(\d+(?:[.,]\d+)?)[^/]*").fullmatch(found.text):
                 start, end = run[found.start].start(), run[found.end - 1].end()
                 numbers.append(Spelled(start, end, digits[1].replace(",", "."), found.is_ordinal))
     return numbers
+
+
+def dictated(folded: str, language: str) -> list[Spelled]:
+    """Three or more digits that are read out one by one: "four oh one seven"."""
+    runs: list[Spelled] = []
+    for word in compiled(WORD).finditer(folded):
+        if digit := _digit(word[0], language):
+            if runs and folded[runs[-1].end : word.start()] in (" ", "-"):
+                runs[-1] = runs[-1]._replace(end=word.end(), digits=runs[-1].digits + digit)
+            elif word[0] != "oh":
+                runs.append(Spelled(*word.span(), digit, ordinal=False))
+    return [run for run in runs if len(run.digits) >= 3]
+
+
+def _digit(word: str, language: str) -> str:
+    if word == "oh":
+        return "0"
+    digits = alpha2digit(word, language, 0) if is_number_word(word, language) else ""
+    return digits if len(digits) == 1 else ""
 
 
 def _runs(indices: list[int]) -> list[list[int]]:

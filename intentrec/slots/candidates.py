@@ -51,13 +51,16 @@ class Finder:
                     now=now or _local_now(),
                     prefer=kind.prefer,
                     expected=number in expected,
+                    proposals=True,
                 )
             else:
                 continue
             for match in matches:
                 first, stop = words.covering(match.start, match.end)
                 if first < stop:
-                    found.append(Candidate(first, stop, number, True, match.value, match.start, match.end))
+                    found.append(
+                        Candidate(first, stop, number, match.sure, match.value, match.start, match.end)
+                    )
         return found
 
 

@@ -36,7 +36,7 @@ class Declared:
                 gaps = (map(int, gap.split(",")) for gap in found[0].partition("\t")[2].split())
                 return [(bounds[first], bounds[stop], slot) for first, stop, slot in gaps]
             if at < len(words):
-                steps = [(mark(c.kind), c.stop) for c in candidates if c.first == at and c.firm]
+                steps = [(mark(c.kind), c.stop) for c in candidates if c.first == at]
                 for word, stop in [*steps, (words.folded[at], at + 1)]:
                     if lines.any_starts(self._lines, longer := f"{head}{word} "):
                         paths.append((longer, [*bounds, stop]))

@@ -18,7 +18,7 @@ _MOST_READINGS = 64
 
 
 class Candidate(NamedTuple):
-    """Words that may be a value of an entity. It is `firm` unless only an example suggests it."""
+    """Words that may be a value of an entity. It is `firm` unless the tagger must accept it first."""
 
     first: int
     stop: int

@@ -48,7 +48,8 @@ class Reader:
             return []
         scores = self._tagger.scores(intent, words, features, candidates)
         reading = Reading(words, roles, self.schema.kinds, candidates, scores, self._ordinary)
-        gaps = self._declared.spans(self._rows[intent], words, candidates)
+        values = [found for found in candidates if found.firm or self.schema.kinds[found.kind].builtin]
+        gaps = self._declared.spans(self._rows[intent], words, values)
         if slots and (gaps is None or any(gap[:2] == answers.core(words, self.english) for gap in gaps)):
             spans = answers.read(reading, slots, self.english, guess)
         else:

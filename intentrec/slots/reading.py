@@ -16,6 +16,7 @@ FIRM = 6.0  # for a listed, pattern or built-in match
 FIRM_WORD = 1.0  # for each of its words, so that the longer match wins
 EXPECTED = 3.0  # for a value of a slot that the bot asked for
 REPEAT = 4.0  # against a second value in a slot that takes one
+ACCEPTED = 2.0  # what a proposal needs, since a wrong amount costs more than a question
 CERTAIN = 1e3
 
 
@@ -37,13 +38,21 @@ class Reading:
         self._scores = scores.copy()
         # A time or a price takes more to match than the number in it.
         measures = (found for found in candidates if kinds[found.kind].builtin not in (None, "number"))
-        self._measured = {at for found in measures for at in range(found.first, found.stop)}
+        self._measured = {at for found in measures if found.firm for at in range(found.first, found.stop)}
         self.firm = [
             self._weigh(candidate, slot)
             for candidate in candidates
             if candidate.firm
             for slot, role in enumerate(roles)
             if role.kind == candidate.kind
+        ]
+        # What a built-in only proposes, such as "72" for a temperature, has no score but the tagger's.
+        self._proposed = [
+            Span(found.first, found.stop, slot, decoder.score(scores, found.first, found.stop, slot))
+            for found in candidates
+            if not found.firm and kinds[found.kind].builtin
+            for slot, role in enumerate(roles)
+            if role.kind == found.kind
         ]
         for slot, role in enumerate(roles):
             if not kinds[role.kind].open:
@@ -91,7 +100,7 @@ class Reading:
             else:
                 own = (
                     span
-                    for span in self.firm
+                    for span in (*self.firm, *self._proposed)
                     if span.slot == slot and span.first < stop and first < span.stop
                 )
                 spans += [span._replace(score=CERTAIN + span.score) for span in own]
@@ -104,6 +113,9 @@ class Reading:
             scores[:, expected, START] += EXPECTED
             fixed = [s._replace(score=s.score + EXPECTED) if s.slot in expected else s for s in fixed]
         spans = self._settle(scores, fixed)
+        filled = {span.slot for span in spans}
+        if accepted := [span for span in self._proposed if span.score > ACCEPTED and span.slot not in filled]:
+            spans = self._settle(scores, fixed := [*fixed, *accepted])
         if crowded := self._crowded(spans):
             spans = self._settle(*self._thinned(scores, fixed, crowded))
         return self._balanced(self._recast(spans))

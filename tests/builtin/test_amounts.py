@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from intentrec.builtin import find
 from intentrec.values import Money, Temperature
 
 NUMBERS = {
@@ -21,6 +22,11 @@ NUMBERS = {
     Decimal("1250.50"): ["1,250.50"],
     Decimal("2.5"): ["two and a half", "2½", "2 1/2", "two point five"],
     Decimal("0.75"): [".75", "3/4", "three quarters"],
+    Decimal("0.125"): ["one eighth", "[one eighth] of it"],
+    Decimal("20.75"): ["twenty and three quarters", "20 and three quarters"],
+    250_000: ["a quarter million", "a quarter of a million"],
+    750_000: ["three quarters of a million"],
+    4017: ["order [four oh one seven]", "four zero one seven"],
 }
 
 
@@ -38,7 +44,17 @@ def test_no_number(read, text):
     assert read("number", text) == []
 
 
+@pytest.mark.parametrize(
+    "text", ["six forty", "nineteen ninety", "2 and a ninth", "seven sixteenths", "10^6", "3e8", "0 point 5"]
+)
+@pytest.mark.parametrize("kind", ["number", "money"])
+def test_a_piece_of_an_amount_is_no_value(read, kind, text):
+    assert read(kind, text, expected=True) == []
+
+
 def test_several_numbers(read):
+    assert read("number", "[two] [twenty] dollar bills") == [2, 20]
+    assert read("number", "[one] third party claim") == [1]
     assert read("number", "a table for [two] at [8]") == [2, 8]
     assert read("number", "[3]-[5]") == read("number", "[3] minus [5]") == [3, 5]
     assert read("number", "[1],[2],[3]") == read("number", "[one], [two] and [three]") == [1, 2, 3]
@@ -90,6 +106,8 @@ def test_ordinals(read):
         ("en", "-$20", "-20", "USD"),
         ("en", "usd 20", "20", "USD"),
         ("en", "2 [$5] cards", "5", "USD"),
+        ("en", "two [$ 300] cheques", "300", "USD"),
+        ("en", "a quarter million dollars", "250000", "USD"),
         ("en", "$5m", "5000000", "USD"),
         ("en", "a dollar", "1", "USD"),
         ("en", "5 dollars and 50 cents", "5.50", "USD"),
@@ -159,3 +177,35 @@ def test_a_seat_is_no_temperature(read):
 def test_a_bare_amount_counts_only_as_an_answer(read, kind, value):
     assert read(kind, "[20] please", expected=True) == [value]
     assert read(kind, "20 please") == read(kind, "in 20 minutes", expected=True) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "low", "high"),
+    [
+        ("en", "between [700] and [950 dollars]", 700, 950),
+        ("en", "from [$700] to [950]", 700, 950),
+        ("en", "[$150]-[250k]", 150_000, 250_000),
+        ("en", "for [2] to [3 million dollars]", 2 * 10**6, 3 * 10**6),
+        ("en", "between [two] and [three hundred dollars]", 200, 300),
+        ("en", "from [$500] to [$2k]", 500, 2000),
+        ("en", "from [$5] to [$8,000]", 5, 8000),
+        ("de", "zwischen [700] und [950 Dollar]", 700, 950),
+    ],
+)
+def test_a_range_says_its_unit_and_scale_once(read, language, text, low, high):
+    assert read("money", text, language=language) == [Money(low, "USD"), Money(high, "USD")]
+
+
+def test_ranges_of_other_measures(read):
+    assert read("percentage", "[10]-[15%]") == [10, 15]
+    assert read("temperature", "from [18] to [21°C]") == [Temperature(18, "C"), Temperature(21, "C")]
+    assert read("percentage", "set lamp 2 to [50%]") == [50]
+    assert read("money", "send [$5] to 4417") == [Money(5, "USD")]
+
+
+def test_a_bare_amount_is_only_proposed(now):
+    found = find("money", "pay $5 and 20 in 3 days", language="en", now=now, proposals=True)
+    assert [(match.value, match.sure) for match in found] == [
+        (Money(5, "USD"), True),
+        (Money(20, None), False),
+    ]

@@ -1,0 +1,35 @@
+import pytest
+
+from intentrec import Entity, Intent, IntentRec, Money, Temperature
+
+
+@pytest.fixture(scope="module")
+def home():
+    heat, amount = Entity.builtin("temperature").slot("heat"), Entity.builtin("money").slot("amount")
+    room = Entity("room", ["kitchen", "bedroom", "office"])
+    model = IntentRec()
+    model.add(
+        Intent(
+            "heat", [("set the temperature to", heat), ("heat the", room, "to", heat), "turn up the heating"]
+        ),
+        Intent(
+            "top_up", [("top up my meter with", amount), ("add", amount, "to the meter"), "top up my meter"]
+        ),
+    )
+    return model
+
+
+@pytest.mark.parametrize(
+    ("text", "slots"),
+    [
+        ("set the temperature to 22", {"heat": Temperature(22, None)}),
+        ("please set the thermostat to 72", {"heat": Temperature(72, None)}),
+        ("could you add 50 to the meter", {"amount": Money(50, None)}),
+        ("turn up the heating on floor 3", {}),
+        ("top up my 2 meters", {}),
+        ("top up meter 2 with $30", {"amount": Money(30, "USD")}),
+    ],
+)
+def test_a_bare_number_fills_a_slot_where_its_context_says_so(home, text, slots):
+    result = home.parse(text)
+    assert result.intent and result.slots == slots
