@@ -25,6 +25,7 @@ MAX_QUEUE = 2_000
 _PLAYGROUND = {
     "/": ("index.html", "text/html"),
     "/playground.js": ("playground.js", "text/javascript"),
+    "/view.js": ("view.js", "text/javascript"),
     "/playground.css": ("playground.css", "text/css"),
 }
 _POLICY = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -112,26 +113,33 @@ class _Service:
             intents, content = method(
                 bot, text, only=query.only, expect=query.expect, after=after(), now=query.now
             )
-            # Here, since the JSON of a whole batch would hold up the event loop.
             return intents, encode(content)
 
-        answers = await self._workers.map(answer, texts)
-        for intents, _ in answers:
-            for intent in intents:
-                self.metrics.found(name, intent)
-        joined = b",".join(content for _, content in answers)
+        joined = await self._run(name, answer, texts)
         return reply(b"[%b]" % joined if query.text is None else joined)
 
     async def _rasa(self, request: Request, query: rasa.RasaQuery) -> Response:
         if request.query_params.get("emulation_mode"):
             raise Refusal(400, "emulation_mode is not supported. Leave it out to get Rasa's own format.")
         name, bot = self._bot(request)
-        text = query.text if isinstance(query.text, str) else query.text[0]
-        if content := rasa.button(text):
-            return reply(content)
-        (result,) = await self._workers.map(bot.parse, [text])
-        self.metrics.found(name, result.intent)
-        return reply(rasa.answer(result, bot.threshold))
+
+        def answer(text: str) -> Answer:
+            if content := rasa.button(text):
+                return [], encode(content)
+            result = bot.parse(text)
+            return [result.intent], encode(rasa.answer(result, bot.threshold, bot._engine().slots))
+
+        return reply(
+            await self._run(name, answer, [query.text] if isinstance(query.text, str) else query.text[:1])
+        )
+
+    async def _run(self, bot: str, answer: Callable[[str], Answer], texts: list[str]) -> bytes:
+        """The answers, joined by commas. Workers write the JSON, which would hold up the event loop."""
+        answers = await self._workers.map(answer, texts)
+        for intents, _ in answers:
+            for intent in intents:
+                self.metrics.found(bot, intent)
+        return b",".join(content for _, content in answers)
 
     async def _list(self, request: Request, _: None) -> Response:
         return reply([bot.model_dump() for bot in await self._listed()])

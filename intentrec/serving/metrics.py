@@ -22,7 +22,7 @@ class Metrics:
         self._results = Counter(
             "intentrec_results", "Results given; an empty intent is None", ["bot", "intent"], registry=own
         )
-        self._queued = Gauge("intentrec_queued_texts", "Texts waiting or being parsed", registry=own)
+        self._queued = Gauge("intentrec_queued_texts", "Work in the queues, in short texts", registry=own)
         self._models = Gauge("intentrec_model_info", "Models in use", ["bot", "fingerprint"], registry=own)
 
     def answered(self, route: str, status: int, seconds: float) -> None:

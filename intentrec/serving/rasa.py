@@ -1,17 +1,20 @@
-"""Rasa's `POST /model/parse`, for clients that were written against it."""
+"""Rasa's `POST /model/parse`, for Rasa itself and for clients that were written against it."""
 
 import json
 import math
 import re
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
 from intentrec.result import EntityMatch, Result
+from intentrec.serving import duckling
 from intentrec.serving.refusal import Refusal
+from intentrec.slots import SlotFiller
 from intentrec.text import MAX_TEXT_LENGTH
-from intentrec.values import Range, to_json
+from intentrec.values import to_json
 
 FALLBACK = "nlu_fallback"
 
@@ -22,7 +25,7 @@ _PAYLOAD = re.compile(
 
 
 class RasaQuery(BaseModel):
-    """Other keys, such as `message_id`, are ignored. Of a list, the first text is read."""
+    """Besides `token`, other keys, such as `message_id`, are ignored. Of a list, the first text is read."""
 
     text: str | Annotated[list[str], Field(min_length=1)]
 
@@ -40,15 +43,16 @@ class RasaParsed(BaseModel):
     entities: list[dict[str, Any]]
     text_tokens: list[tuple[int, int]]
     intent_ranking: list[RasaIntent]
+    response_selector: dict[str, Any] | None = Field(None, description="For intents such as faq/hours.")
 
 
-def answer(result: Result, threshold: float) -> dict[str, Any]:
-    ranking = result.ranking[:_RANKED]
+def answer(result: Result, threshold: float, slots: SlotFiller) -> dict[str, Any]:
     top = (result.intent, result.confidence) if result.intent else (FALLBACK, threshold)
-    if not result.intent:
-        ranking = [top, *ranking]
-    # A Rasa client knows no negation, and would take "no onions" as an order for onions.
-    entities = [_entity(match) for match in result.entities if not (match.negated or result.negated)]
+    ranking = result.ranking if result.intent else [top, *result.ranking]
+    built_in = {kind.name for kind in slots.schema.kinds if kind.builtin}
+    entities = [
+        _entity(match, match.entity in built_in, slots.schema.language) for match in _matches(result, slots)
+    ]
     return _answer(result.text, top, ranking, entities)
 
 
@@ -90,24 +94,67 @@ def _number(digits: str) -> float | str:
 def _answer(
     text: str, top: tuple[str, float], ranking: list[tuple[str, float]], entities: list[dict[str, Any]]
 ) -> dict[str, Any]:
-    intent, *ranked = ({"name": name, "confidence": score} for name, score in [top, *ranking])
-    intent["name"], slash, _ = top[0].partition("/")
-    if slash:
+    # To Rasa, faq/hours is the intent faq, and a choice among its responses.
+    families: dict[str, list[tuple[str, float]]] = {}
+    for name, score in ranking:
+        families.setdefault(name.partition("/")[0], []).append((name, score))
+    ranked = [{"name": name, "confidence": members[0][1]} for name, members in families.items()]
+    intent = {"name": top[0].partition("/")[0], "confidence": top[1]}
+    if "/" in top[0]:
         intent["full_retrieval_intent_name"] = top[0]
-    tokens = [word.span() for word in re.finditer(r"\w+(?:['’]\w+)*", text[:MAX_TEXT_LENGTH])]
     return {
         "text": text,
         "intent": intent,
         "entities": entities,
-        "text_tokens": tokens,
-        "intent_ranking": ranked,
+        "text_tokens": [word.span() for word in re.finditer(r"\w+(?:['’]\w+)*", text[:MAX_TEXT_LENGTH])],
+        "intent_ranking": ranked[: _RANKED + (top[0] == FALLBACK)],
+        **_selector(families),
     }
 
 
-def _entity(match: EntityMatch) -> dict[str, Any]:
-    value = to_json(match.value)
-    if isinstance(match.value, Range):
-        value = {"from": value["start"], "to": value["end"]}
-    role = {} if match.slot == match.entity else {"role": match.slot}
-    place = {"start": match.start, "end": match.end}
-    return {"entity": match.entity, **role, **place, "value": value, "extractor": "intentrec"}
+def _selector(families: dict[str, list[tuple[str, float]]]) -> dict[str, Any]:
+    """Rasa's core looks a response up under its retrieval intent, and other clients under `default`."""
+    choices = {}
+    for family, members in families.items():
+        ranking = [
+            {"intent_response_key": name, "confidence": score} for name, score in members if "/" in name
+        ]
+        if ranking:
+            best = ranking[0] | {
+                "utter_action": f"utter_{ranking[0]['intent_response_key']}",
+                "responses": [],
+            }
+            choices[family] = {"response": best, "ranking": ranking[:_RANKED]}
+    if not choices:
+        return {}
+    default = next(iter(choices.values()))
+    return {"response_selector": {"all_retrieval_intents": sorted(choices), "default": default, **choices}}
+
+
+def _matches(result: Result, slots: SlotFiller) -> list[EntityMatch]:
+    """Rasa finds entities whatever the intent, and its forms rely on that for answers such as "Oslo"."""
+    if (result.negated and not result.intent) or not result.ranking:
+        return []
+    kinds = slots.schema.kinds
+    named = {(kinds[role.kind].builtin, role.name) for roles in slots.schema.roles.values() for role in roles}
+    everywhere = {kind for kind, slot in named if kind and slot == duckling.dimension(kind)}
+    matches = list(result.entities)
+    for match in slots.anywhere(result.text) if everywhere or not result.intent else ():
+        rivals = [own for own in result.entities if own.start < match.end and match.start < own.end]
+        if match.entity in everywhere:
+            # Duckling's entity has no role, and stands beside one that has.
+            match = replace(match, slot=duckling.dimension(match.entity))
+            if not any(rival.negated or rival.slot == match.slot for rival in rivals):
+                matches.append(match)
+        elif not (result.intent or rivals):
+            matches.append(match)
+    # A Rasa client knows no negation, and would take "no onions" as an order for onions.
+    return sorted((match for match in matches if not match.negated), key=lambda match: match.start)
+
+
+def _entity(match: EntityMatch, built_in: bool, language: str) -> dict[str, Any]:
+    # A slot that keeps its built-in's own name was not written with Duckling in mind.
+    name = duckling.dimension(match.entity) if built_in and match.slot != match.entity else match.entity
+    role = {} if match.slot == name else {"role": match.slot}
+    value = duckling.fields(match, language) if built_in else {"value": to_json(match.value)}
+    return {"entity": name, **role, "start": match.start, "end": match.end, **value, "extractor": "intentrec"}

@@ -4,6 +4,7 @@ from intentrec.encoder.network import Encoder, Features
 from intentrec.result import Decision, EntityMatch, Result
 from intentrec.slots import dialogue, form, negation
 from intentrec.slots.reader import Reader
+from intentrec.slots.schema import Schema
 from intentrec.slots.words import Words
 from intentrec.storage.artifact import Section
 from intentrec.turn import Turn
@@ -12,7 +13,8 @@ from intentrec.turn import Turn
 class SlotFiller:
     def __init__(self, section: Section, encoder: Encoder) -> None:
         self._reader = Reader(section, encoder) if section.meta else None
-        self._roles = self._reader.schema.roles if self._reader else {}
+        self.schema = self._reader.schema if self._reader else Schema("en", [], {})
+        self._roles = self.schema.roles
         self._owners: dict[str, list[str]] = {}
         for intent, roles in self._roles.items():
             for role in roles:
@@ -24,6 +26,10 @@ class SlotFiller:
         if self._reader is None or intent not in self._roles:
             return []
         return self._reader.read(Words(text), features, intent, turn.now, turn.expect or ())
+
+    def anywhere(self, text: str) -> list[EntityMatch]:
+        """The values that the bot knows in any text, each in a slot of its entity's name."""
+        return self._reader.anywhere(Words(text)) if self._reader else []
 
     def listed(self, match: EntityMatch, intent: str) -> bool:
         """Whether the value is listed, a pattern's or built in, rather than only learned."""

@@ -9,6 +9,7 @@ from intentrec.result import EntityMatch
 from intentrec.slots import answers, english, negation
 from intentrec.slots.candidates import Finder
 from intentrec.slots.declared import Declared
+from intentrec.slots.lexicon import Candidate
 from intentrec.slots.reading import Reading
 from intentrec.slots.schema import Schema
 from intentrec.slots.tagger import Tagger
@@ -26,6 +27,20 @@ class Reader:
         self._finder = Finder(schema, section.arrays, encoder.knows)
         self._declared = Declared(section.arrays["sentences"])
         self._tagger = Tagger(schema, section.arrays)
+
+    def anywhere(self, words: Words) -> list[EntityMatch]:
+        """The listed, pattern and built-in values of a text, with no intent, and so with no role."""
+        kinds, kept = self.schema.kinds, list[Candidate]()
+        found = self._finder.find(words, range(len(kinds)), None, typos=False)
+        for candidate in sorted(found, key=lambda candidate: (candidate.first, -candidate.stop)):
+            ordinary = self._ordinary.issuperset(words.folded[candidate.first : candidate.stop])
+            if candidate.firm and not ordinary and (not kept or kept[-1].stop <= candidate.first):
+                kept.append(candidate)
+        flags = negation.negated(words, [candidate[:3] for candidate in kept])
+        return [
+            EntityMatch(kinds[kind].name, kinds[kind].name, value, words.text[start:end], start, end, flag)
+            for (_, _, kind, _, value, start, end), flag in zip(kept, flags, strict=True)
+        ]
 
     def read(
         self,

@@ -1,12 +1,17 @@
+import subprocess
 import threading
 import time
-from contextlib import ExitStack
+import warnings
+from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import httpx
 import pytest
 
-from intentrec import Entity, Intent, IntentRec, Model
+from intentrec import Entity, Intent, IntentRec, IntentRecWarning, Model
 from intentrec.serving import create_app, server
+
+CLIENT = {"trust_env": False, "verify": False, "timeout": 60}
 
 
 @pytest.fixture(scope="session")
@@ -54,7 +59,7 @@ def serve():
         while not running.started:
             time.sleep(0.002)
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        return stack.enter_context(httpx.Client(base_url=address, trust_env=False, verify=False, timeout=60))
+        return stack.enter_context(httpx.Client(base_url=address, **CLIENT))
 
     with ExitStack() as stack:
         yield start
@@ -63,3 +68,36 @@ def serve():
 @pytest.fixture
 def client(serve, travel):
     return serve(create_app(travel))
+
+
+@pytest.fixture(scope="session")
+def hotel_project():
+    return Path(__file__).with_name("rasa_project")
+
+
+@pytest.fixture(scope="session")
+def hotel(hotel_project):
+    with warnings.catch_warnings(action="ignore", category=IntentRecWarning):
+        return IntentRec.from_file(hotel_project)
+
+
+@pytest.fixture
+def start():
+    """Runs another program's server on a free loopback port, and gives a client once `ready` answers."""
+
+    def run(command, ready, **options):
+        with server.bind("127.0.0.1", 0) as listener:
+            port = listener.getsockname()[1]
+        process = stack.enter_context(subprocess.Popen(command(port), **options))
+        stack.callback(process.terminate)
+        client = stack.enter_context(httpx.Client(base_url=f"http://127.0.0.1:{port}", **CLIENT))
+        for _ in range(6_000):
+            assert process.poll() is None
+            with suppress(httpx.TransportError):
+                if client.get(ready).is_success:
+                    return client
+            time.sleep(0.1)
+        pytest.fail(f"{process.args} did not come up")
+
+    with ExitStack() as stack:
+        yield run
