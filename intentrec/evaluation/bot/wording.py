@@ -51,7 +51,9 @@ def place(item: dict[str, Any]) -> str:
 
 
 def confused(report: Report) -> list[dict[str, Any]]:
-    return [pair for pair in report["confusion"] if pair["expected"] != pair["answer"]][:_SHOWN_PAIRS]
+    """Pairs of intents. In a large bot, the pairs with None would crowd them out."""
+    pairs = (pair for pair in report["confusion"] if None not in (pair["expected"], pair["answer"]))
+    return [pair for pair in pairs if pair["expected"] != pair["answer"]][:_SHOWN_PAIRS]
 
 
 def fault(miss: dict[str, Any]) -> str:

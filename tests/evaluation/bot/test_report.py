@@ -109,7 +109,8 @@ def test_the_page_loads_nothing_and_keeps_text_as_text(run, bot, labelled, tmp_p
     parser.feed((tmp_path / "report.html").read_text(encoding="utf-8"))
     assert {"svg", "table"} <= {name for name, _ in tags}
     assert "script" not in dict(tags)
-    assert {value for _, pairs in tags for key, value in pairs if key in ("src", "href")} == {"data:,"}
+    links = {value for _, pairs in tags for key, value in pairs if key in ("src", "href")}
+    assert links - {f"#{dict(pairs).get('id')}" for _, pairs in tags} == {"data:,"}
     assert HOSTILE in texts
 
 
