@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from intentrec.encoder.network import Encoder
 from intentrec.evaluation.bot.advice import Advice
 from intentrec.evaluation.bot.declared import Declaration
-from intentrec.evaluation.bot.rivals import Rival, rivals
+from intentrec.evaluation.bot.rivals import Rival, rivals, unit_vectors
 from intentrec.formats import Row
 from intentrec.text import sentence_key
 
@@ -15,7 +17,9 @@ _CLEAR_MARGIN, _LIKELY_MARGIN = 0.25, 0.15
 
 # Two intents overlap when this many of their sentences, and this share, go to the other.
 _OVERLAP_COUNT, _OVERLAP_SHARE = 3, 0.2
-
+# A rule that gets this share of two intents' examples wrong does hardly better than a coin.
+_INSEPARABLE = 0.4
+_PROBED, _RIDGE = 400, 0.05
 
 Pair = frozenset[str | None]
 
@@ -37,14 +41,19 @@ def confusable(
     tops = {_key(row): top for row, top in tested if held_out}
     wrong = [rival for rival in near if _is_doubtful(rival, tops.get(_key(rival.row)))]
     told = {_key(rival.row) for rival in wrong} | {key for key, count in owners.items() if count > 1}
-    overlaps = _overlaps(
-        [rival for rival in near if told.isdisjoint([_key(rival.row), _key(rival.nearest)])],
-        [(row.intent, top) for row, top in tested if _key(row) not in told],
-    )
+    near = [rival for rival in near if told.isdisjoint([_key(rival.row), _key(rival.nearest)])]
+    mixed = _crossings([(row.intent, top) for row, top in tested if _key(row) not in told])
+    mingled = _crossings([(r.row.intent, (r.nearest if r.margin > 0 else r.row).intent) for r in near])
+    closest = {_pair(rival): rival for rival in sorted(near, key=lambda rival: rival.similarity)}
+    close = {pair: counts for pair, counts in (mingled | mixed).items() if pair in closest}
     for rival in sorted(wrong, key=lambda rival: -rival.margin):
-        if _pair(rival) not in overlaps:
+        if _pair(rival) not in close:
             yield _relabel(rival)
-    yield from overlaps.values()
+    for pair, (crossed, total) in sorted(close.items(), key=lambda item: -item[1][0] / item[1][1]):
+        error = _error([row for row in firsts if row.intent in pair and _key(row) not in told], encoder)
+        if pair in mixed or error >= _OVERLAP_SHARE:
+            how = "tested sentences went to" if pair in mixed else "examples are more like"
+            yield _overlap(closest[pair], f"{crossed} of {total} {how} the other", error >= _INSEPARABLE)
 
 
 def _key(row: Row) -> str:
@@ -71,26 +80,36 @@ def _relabel(rival: Rival) -> Advice:
     )
 
 
-def _overlaps(near: Sequence[Rival], answers: list[tuple[str | None, str | None]]) -> dict[Pair, Advice]:
-    """Pairs that the model mixes up, or whose examples lie among each other; the worst first."""
-    mixed = _crossings(answers)
-    mingled = _crossings([(r.row.intent, (r.nearest if r.margin > 0 else r.row).intent) for r in near])
-    closest = {_pair(rival): rival for rival in sorted(near, key=lambda rival: rival.similarity)}
-    found = {}
-    for pair, (crossed, total) in sorted(
-        (mingled | mixed).items(), key=lambda item: -item[1][0] / item[1][1]
-    ):
-        if pair in closest:
-            row, other = closest[pair].row, closest[pair].nearest
-            how = "tested sentences went to" if pair in mixed else "examples are more like"
-            found[pair] = Advice(
-                "overlap",
-                row.origin,
-                f"{row.intent} and {other.intent} overlap: {crossed} of {total} {how} the other. "
-                f"The closest examples are {row.text!r} here and {other.text!r} at {other.origin}. "
-                "Merge the two and tell them apart with a slot, or reword such examples.",
-            )
-    return found
+def _overlap(closest: Rival, evidence: str, inseparable: bool) -> Advice:
+    row, other = closest.row, closest.nearest
+    step = (
+        "Nothing in their examples tells them apart. If they ask for the same, merge them; else reword."
+        if inseparable
+        else "They do differ, so give each more examples that show how."
+    )
+    return Advice(
+        "overlap",
+        row.origin,
+        f"{row.intent} and {other.intent} overlap: {evidence}. "
+        f"The closest examples are {row.text!r} here and {other.text!r} at {other.origin}. {step}",
+    )
+
+
+def _error(rows: Sequence[Row], encoder: Encoder) -> float:
+    """The share of two intents' examples that a linear rule, fitted to the others, gets wrong.
+
+    Nearness cannot tell opposites from synonyms: "volume up" is nearest to "volume down". But opposites all
+    differ in one direction, which the rule finds.
+    """
+    rows = rows[:: 1 + len(rows) // _PROBED]
+    vectors, signs = (
+        unit_vectors(rows, encoder),
+        np.array([row.intent == rows[0].intent for row in rows]) * 2 - 1,
+    )
+    inverse = np.linalg.inv(vectors @ vectors.T + _RIDGE * np.eye(len(rows)))
+    wrong = (signs - inverse @ signs / inverse.diagonal()) * signs < 0
+    # Each intent counts alike, or always guessing the larger would pass for a rule.
+    return float(np.mean([wrong[signs == sign].mean() for sign in set(signs)]))
 
 
 def _crossings(pairs: list[tuple[str | None, str | None]]) -> dict[Pair, tuple[int, int]]:

@@ -22,6 +22,13 @@ class Rival(NamedTuple):
     margin: float  # how much more like that intent it is than like the rest of its own
 
 
+def unit_vectors(rows: Sequence[Row], encoder: Encoder) -> NDArray[np.float32]:
+    features = CachedEncoder(encoder).stream([row.text for row in rows])
+    vectors = np.array([found.layers[:, -1].mean(axis=0, dtype=np.float32) for found in features])
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors
+
+
 def rivals(rows: Sequence[Row], encoder: Encoder) -> Iterator[Rival]:
     """Likeness to an intent is the mean cosine to its two closest examples. It takes three to judge."""
     members: dict[str | None, list[int]] = {}
@@ -29,9 +36,7 @@ def rivals(rows: Sequence[Row], encoder: Encoder) -> Iterator[Rival]:
         members.setdefault(row.intent, []).append(index)
     if len(members) < 2:
         return
-    features = CachedEncoder(encoder).stream([row.text for row in rows])
-    vectors = np.array([found.layers[:, -1].mean(axis=0, dtype=np.float32) for found in features])
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors = unit_vectors(rows, encoder)
     compared = [np.array(own[:: 1 + (len(own) - 1) // _COMPARED]) for own in members.values()]
     position = {intent: k for k, intent in enumerate(members)}
     for start in range(0, len(rows), _CHUNK):
