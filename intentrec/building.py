@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from intentrec.declare.spec import Spec
+from intentrec.encoder import catalog
 from intentrec.encoder.network import Encoder
 from intentrec.engine import Engine
 from intentrec.errors import IntentRecWarning
 from intentrec.storage import artifact, cache, sealed
 
 # Says whether a model must be retrained. Raise it whenever training would give another model.
-RECIPE = 1
+RECIPE = 2
 
 _UNUSED_SECONDS = 60 * 86_400
 
@@ -27,7 +28,8 @@ class TrainReport:
     fingerprint: str
 
 
-def load_or_train(spec: Spec, encoder: Encoder, fingerprint: str) -> tuple[Engine, TrainReport]:
+def load_or_train(spec: Spec, sources: tuple[catalog.Source, ...]) -> tuple[Engine, TrainReport]:
+    encoder, fingerprint = _identify(spec, sources)
     folder = cache.root() / "models" / fingerprint[:32]
     try:
         files = sealed.read(folder, artifact.read_files)
@@ -35,17 +37,28 @@ def load_or_train(spec: Spec, encoder: Encoder, fingerprint: str) -> tuple[Engin
         with suppress(OSError):
             os.utime(folder)
     except sealed.DamagedError:
-        files, encoded = train(spec, encoder)
+        files, encoded = _train(spec, encoder, sources[0].judge)
         report = TrainReport(True, encoded, fingerprint)
         _keep(folder, files)
     return Engine(artifact.from_files(files), encoder, fingerprint), report
 
 
-def train(spec: Spec, encoder: Encoder) -> tuple[dict[str, bytes], int]:
+def train_afresh(spec: Spec, sources: tuple[catalog.Source, ...]) -> Engine:
+    """No model is read from the cache or kept in it."""
+    encoder, fingerprint = _identify(spec, sources)
+    return Engine(artifact.from_files(_train(spec, encoder, sources[0].judge)[0]), encoder, fingerprint)
+
+
+def _identify(spec: Spec, sources: tuple[catalog.Source, ...]) -> tuple[Encoder, str]:
+    encoder, revision = catalog.load(sources)
+    return encoder, spec.fingerprint(revision + catalog.content_hash(sources[0].judge), RECIPE)
+
+
+def _train(spec: Spec, encoder: Encoder, judge: Path) -> tuple[dict[str, bytes], int]:
     """The model as files, so that new and loaded ones are the same, and the number of texts encoded."""
     from intentrec.recipe import build
 
-    built, encoded = build(spec, encoder)
+    built, encoded = build(spec, encoder, judge)
     return artifact.to_files(built), encoded
 
 

@@ -1,12 +1,16 @@
 """Bundles: a trained model and its encoder in one folder, for production."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 
+from intentrec import migration
+from intentrec.declare.checks import check_threshold
 from intentrec.encoder.network import GRAPH, TOKENIZER, Encoder, Network
 from intentrec.engine import Engine
 from intentrec.errors import IntentRecError
-from intentrec.parser import Parser, check_device, check_threshold
+from intentrec.parser import Parser, check_device
 from intentrec.storage import artifact, sealed
 
 _KIND = "intentrec bundle"
@@ -15,8 +19,15 @@ _KIND = "intentrec bundle"
 class Model(Parser):
     """A model that only parses. Made by `intentrec.load`."""
 
-    def __init__(self, engine: Engine, threshold: float, name: str | None = None) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        threshold: float,
+        name: str | None = None,
+        thresholds: Mapping[str, float] | None = None,
+    ) -> None:
         self._loaded, self._threshold, self._name = engine, threshold, name
+        self._thresholds = dict(thresholds or {})
 
     @property
     def name(self) -> str | None:
@@ -25,6 +36,10 @@ class Model(Parser):
     @property
     def threshold(self) -> float:
         return self._threshold
+
+    @property
+    def thresholds(self) -> Mapping[str, float]:
+        return MappingProxyType(self._thresholds)
 
     @property
     def fingerprint(self) -> str:
@@ -53,8 +68,11 @@ def load(folder: str | os.PathLike[str], *, threshold: float | None = None, devi
                 f"{artifact.FORMAT}. Upgrade intentrec."
             )
         encoder = Encoder([Network.load(found, f"{n}-", device) for n in range(len(info["encoders"]))])
-        engine = Engine(artifact.from_files(artifact.read_files(found)), encoder, info["fingerprint"])
-        return Model(engine, info["threshold"] if chosen is None else chosen, info["name"])
+        stored = migration.upgrade(artifact.from_files(artifact.read_files(found)), info["format"])
+        engine = Engine(stored, encoder, info["fingerprint"])
+        return Model(
+            engine, info["threshold"] if chosen is None else chosen, info["name"], info.get("thresholds")
+        )
 
     try:
         return sealed.read(path, open_bundle)
@@ -84,6 +102,7 @@ def write(folder: Path, model: Model, networks: list[tuple[str, dict[str, bytes]
         "name": model.name,
         "fingerprint": model.fingerprint,
         "threshold": model.threshold,
+        "thresholds": dict(model.thresholds),
         "encoders": [name for name, _ in networks],
     }
     try:

@@ -1,14 +1,14 @@
 """A trained model: text in, result out."""
 
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 
 from intentrec.encoder.network import Encoder
 from intentrec.errors import IntentRecError, IntentRecWarning
-from intentrec.intents.decision import Decider, Reading
-from intentrec.intents.declining import Decliner, Outcome
+from intentrec.intents.decision import Decider, Outcome
+from intentrec.intents.reading import Reader
 from intentrec.result import Result
 from intentrec.slots import SlotFiller
 from intentrec.storage.artifact import Artifact
@@ -22,12 +22,19 @@ class Engine:
     def __init__(self, artifact: Artifact, encoder: Encoder, fingerprint: str) -> None:
         self.artifact, self.encoder, self.fingerprint = artifact, encoder, fingerprint
         self.slots = SlotFiller(artifact["slots"], encoder)
-        self.decider = Decider(artifact, encoder, self.slots)
-        self._decliner = (
-            Decliner(artifact["negation"], self.decider, self.slots) if "negation" in artifact else None
-        )
+        self.reader = Reader(artifact, encoder, self.slots)
+        self.decider = Decider(self.reader)
+        self._tokens = encoder.first_only()
 
-    def turn(self, threshold: float, only: object, expect: object, after: object, now: object) -> Turn:
+    def turn(
+        self,
+        threshold: float,
+        thresholds: Mapping[str, float],
+        only: object,
+        expect: object,
+        after: object,
+        now: object,
+    ) -> Turn:
         if after is not None and not isinstance(after, Result):
             raise IntentRecError(f"after must be the Result of the turn before, not {type(after).__name__}.")
         if now is not None and not (isinstance(now, datetime) and now.utcoffset() is not None):
@@ -35,29 +42,34 @@ class Engine:
                 f"now must be a datetime with a time zone, not {now!r}. "
                 "Write datetime.now(ZoneInfo('Europe/Oslo')), for example."
             )
-        intents = _names(only, "only", "intent", self.decider.intents)
-        return Turn(threshold, intents, _names(expect, "expect", "slot", self.slots.names), after, now)
+        intents = _names(only, "only", "intent", self.reader.intents)
+        return Turn(
+            threshold, thresholds, intents, _names(expect, "expect", "slot", self.slots.names), after, now
+        )
 
     def parse(self, text: str, turn: Turn) -> Result:
-        if not self.accepts(text):
-            return unparsed(text)
-        return self.result(text, self.resolve(self.decider.read(text, turn), turn), turn)
+        return (
+            self.result(text, self.decider.find(text, turn), turn) if self.accepts(text) else unparsed(text)
+        )
 
-    def resolve(self, reading: Reading, turn: Turn) -> Outcome:
-        return self._decliner.resolve(reading, turn) if self._decliner else Outcome(reading, True, None)
-
-    def result(self, text: str, outcome: Outcome, turn: Turn) -> Result:
-        """The result for `text`, of which the outcome may have read only a part."""
-        reading = outcome.reading
-        decision = self.decider.decide(reading, turn)
-        if outcome.declined is not None:
-            # Naming what was declined does no harm, and a refusal is often terse: "don't book it".
-            negated = self.decider.decide(
-                outcome.declined, turn._replace(threshold=turn.threshold / 3)
-            ).intent
-            decision = decision._replace(intent=decision.intent if outcome.wanted else None, negated=negated)
-        result = self.slots.result(reading.text, reading.features, decision, turn)
-        return result if reading.text is text else replace(result, text=text)
+    def result(self, text: str, outcome: Outcome, turn: Turn, *, alone: bool = True) -> Result:
+        """The result for `text`. If its request is `alone` there, far values are taken where no near ones are."""
+        reading, (start, end) = outcome.reading, outcome.context
+        decision = self.decider.decide(outcome, turn)
+        if len(reading.text) == len(text):
+            return self.slots.result(text, reading.features, decision, turn)
+        if not self.slots.names:
+            return decision.result(text, {}, [], [])
+        near = text[start:end]
+        features = reading.features if near == reading.text else self._tokens.encode(near)
+        result = self.slots.result(near, features, decision, turn)
+        lacking = result.missing or (not result.entities and self.slots.has(decision.intent))
+        if alone and lacking and outcome.declined is None and near != text:
+            return self.slots.result(text, self._tokens.encode(text), decision, turn)
+        moved = [
+            replace(match, start=match.start + start, end=match.end + start) for match in result.entities
+        ]
+        return replace(result, text=text, entities=moved)
 
     @staticmethod
     def accepts(text: object) -> bool:
@@ -72,7 +84,7 @@ class Engine:
 
 def unparsed(text: str) -> Result:
     """The result for a text that is not accepted."""
-    return Result(text, None, 0.0, [], None, {}, [], [])
+    return Result(text, None, 0.0, [], None, {}, [], [], "too_long")
 
 
 def _names(given: object, option: str, kind: str, known: Collection[str]) -> tuple[str, ...] | None:

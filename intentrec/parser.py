@@ -1,7 +1,7 @@
 """The parse methods, shared by a bot's declarations and by a loaded bundle."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -25,6 +25,11 @@ class Parser(ABC):
     def threshold(self) -> float:
         """The confidence below which the answer is None."""
 
+    @property
+    @abstractmethod
+    def thresholds(self) -> Mapping[str, float]:
+        """The thresholds of the intents that have their own, by name."""
+
     @abstractmethod
     def _engine(self) -> "Engine": ...
 
@@ -43,7 +48,7 @@ class Parser(ABC):
         `after` is the result of the turn before, and `now` anchors relative dates.
         """
         engine = self._engine()
-        return engine.parse(text, engine.turn(self.threshold, only, expect, after, now))
+        return engine.parse(text, engine.turn(self.threshold, self.thresholds, only, expect, after, now))
 
     def parse_batch(
         self,
@@ -57,7 +62,7 @@ class Parser(ABC):
         """What `parse` gives for each text, worked out on every core."""
         texts = check_list(texts, "The texts of parse_batch")
         engine = self._engine()
-        turn = engine.turn(self.threshold, only, expect, after, now)
+        turn = engine.turn(self.threshold, self.thresholds, only, expect, after, now)
         return map_on_cores(lambda text: engine.parse(text, turn), texts)
 
     def parse_all(
@@ -73,7 +78,9 @@ class Parser(ABC):
         from intentrec.requests import parse_requests
 
         engine = self._engine()
-        return parse_requests(engine, text, engine.turn(self.threshold, only, expect, after, now))
+        return parse_requests(
+            engine, text, engine.turn(self.threshold, self.thresholds, only, expect, after, now)
+        )
 
     async def aparse(
         self,
@@ -102,13 +109,7 @@ class Parser(ABC):
         from intentrec.explanation import explain
 
         engine = self._engine()
-        return explain(engine, text, engine.turn(self.threshold, only, expect, after, now))
-
-
-def check_threshold(threshold: object) -> float:
-    if isinstance(threshold, bool) or not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
-        raise IntentRecError(f"threshold={threshold!r} is not possible. Pass a number from 0 to 1.")
-    return float(threshold)
+        return explain(engine, text, engine.turn(self.threshold, self.thresholds, only, expect, after, now))
 
 
 def check_device(device: object) -> str:

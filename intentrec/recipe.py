@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import torch
+from safetensors.numpy import load_file
 
 from intentrec.declare.spec import Spec
 from intentrec.encoder.cached import CachedEncoder
@@ -13,11 +15,11 @@ from intentrec.slots.train import fit_slots
 from intentrec.storage.artifact import Artifact
 
 
-def build(spec: Spec, encoder: Encoder) -> tuple[Artifact, int]:
+def build(spec: Spec, encoder: Encoder, judge: Path) -> tuple[Artifact, int]:
     """The artifact, and the number of texts that the encoder had to see."""
     whole, tokens = CachedEncoder(encoder), CachedEncoder(encoder.first_only())
     with _one_thread(), torch.inference_mode(False), torch.enable_grad():
-        artifact = {**fit_intents(spec, whole, tokens), "slots": fit_slots(spec, tokens)}
+        artifact = {**fit_intents(spec, whole, load_file(judge)), "slots": fit_slots(spec, tokens)}
     return artifact, whole.encoded + tokens.encoded
 
 

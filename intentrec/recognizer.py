@@ -17,15 +17,14 @@ from intentrec.declare.tracking import Origin, Setting, Tracked, caller
 from intentrec.encoder import catalog
 from intentrec.engine import Engine
 from intentrec.errors import IntentRecError, IntentRecWarning
-from intentrec.parser import Parser, check_device, check_threshold
-from intentrec.storage import artifact
-from intentrec.text import MAX_TEXT_LENGTH, is_english
+from intentrec.parser import Parser, check_device
+from intentrec.text import MAX_EXAMPLE_LENGTH, is_english
 
 
 class Generated(NamedTuple):
     text: str
     intent: str
-    similar: bool  # false: it says the opposite, and taught the negation model
+    similar: bool  # false: it says the opposite, and was taught as a near miss
 
 
 class IntentRec(Tracked, Parser):
@@ -52,6 +51,7 @@ class IntentRec(Tracked, Parser):
         self._edits = 0
         self._current: tuple[int, Engine] | None = None
         self._intents: dict[str, Intent] = {}
+        self._thresholds: Mapping[str, float] = {}
         self._none: dict[str, Origin] = {}
         self._unlabeled: set[str] = set()
         self.name = None if name is None else checks.check_text(name, "A model's name")
@@ -77,7 +77,11 @@ class IntentRec(Tracked, Parser):
 
     @threshold.setter
     def threshold(self, threshold: float) -> None:
-        self._threshold = check_threshold(threshold)
+        self._threshold = checks.check_threshold(threshold)
+
+    @property
+    def thresholds(self) -> Mapping[str, float]:
+        return MappingProxyType(self._thresholds)
 
     @property
     def intents(self) -> Mapping[str, Intent]:
@@ -103,7 +107,8 @@ class IntentRec(Tracked, Parser):
         for intent in intents:
             intent._used_by(self)
             intent._languages.add(self.language)
-        self._intents = known
+        own = {intent.name: intent.threshold for intent in intents if intent.threshold is not None}
+        self._intents, self._thresholds = known, {**self._thresholds, **own}
         self._changed()
 
     def add_none(self, utterances: Iterable[str]) -> None:
@@ -116,7 +121,7 @@ class IntentRec(Tracked, Parser):
         """Add raw text from the bot's domain, such as chat logs. Blank and overlong lines are passed over."""
         lines = checks.check_list(texts, "The texts of add_unlabeled")
         usable = [
-            line for line in lines if not isinstance(line, str) or 0 < len(line.strip()) <= MAX_TEXT_LENGTH
+            line for line in lines if not isinstance(line, str) or 0 < len(line.strip()) <= MAX_EXAMPLE_LENGTH
         ]
         self._unlabeled |= {checks.check_text(line, "An unlabelled text") for line in usable}
         self._changed()
@@ -129,11 +134,11 @@ class IntentRec(Tracked, Parser):
         """The sentences that `augment` made from the declared ones."""
         engine = self._engine()
         made = engine.artifact["intents"].meta["generated"]
-        return [Generated(text, engine.decider.names[label], similar) for text, label, similar in made]
+        return [Generated(text, engine.reader.names[label], similar) for text, label, similar in made]
 
     def export(self, folder: str | os.PathLike[str]) -> None:
         """Write a self-contained bundle for `intentrec.load`, in place of a bundle or an empty folder."""
-        model = bundle.Model(self._engine(), self._threshold, self.name)
+        model = bundle.Model(self._engine(), self._threshold, self.name, self._thresholds)
         bundle.write(Path(folder), model, catalog.use_converted(self._sources(), bundle.network_files))
 
     def _changed(self) -> None:
@@ -149,16 +154,13 @@ class IntentRec(Tracked, Parser):
             if current and current[0] == edits:
                 return current[1], TrainReport(False, 0, current[1].fingerprint)
             spec = self._freeze()
-            encoder, revision = catalog.load(self._sources())
-            engine, report = building.load_or_train(
-                spec, encoder, spec.fingerprint(revision, building.RECIPE)
-            )
+            engine, report = building.load_or_train(spec, self._sources())
             if self.device != "cpu":
                 engine = Engine(
                     engine.artifact, catalog.load(self._sources(), self.device)[0], engine.fingerprint
                 )
             self._current = edits, engine
-        for conflict in engine.decider.declared.conflicts:
+        for conflict in engine.reader.declared.conflicts:
             warnings.warn(conflict, IntentRecWarning, stacklevel=3)
         return engine, report
 
@@ -179,10 +181,7 @@ class IntentRec(Tracked, Parser):
     def _train_apart(self, spec: Spec, threshold: float) -> bundle.Model:
         """A model for part of the data, with this one's encoder. Only features are cached."""
         with _training_lock():
-            encoder, revision = catalog.load(self._sources())
-            files, _ = building.train(spec, encoder)
-        engine = Engine(artifact.from_files(files), encoder, spec.fingerprint(revision, building.RECIPE))
-        return bundle.Model(engine, threshold)
+            return bundle.Model(building.train_afresh(spec, self._sources()), threshold)
 
 
 _locks: dict[int, "threading.RLock"] = {}

@@ -4,18 +4,13 @@ import re
 from typing import NamedTuple
 
 from intentrec.engine import Engine, unparsed
-from intentrec.intents.decision import Reading
+from intentrec.intents.decision import LONGEST_STRETCH
+from intentrec.intents.judge import DECLINES
+from intentrec.intents.reading import Reading
+from intentrec.lang.clauses import JOINT, NEXT_REQUEST
 from intentrec.result import Result
 from intentrec.text import blank
 from intentrec.turn import Turn
-
-_JOINT = re.compile(
-    r"(?:\s*(?:[,;，；、]|[.!?]+(?=\s)|[。！？\n]|&|然后|并且|还有|そして|それから"
-    r"|\b(?:and|then|also|plus|but|after\s+that|afterwards|as\s+well\s+as"
-    r"|und|dann|et|puis|y|luego|e|poi|depois)\b(?=[\s,]))\s*)+",
-    re.IGNORECASE,
-)
-_NEXT_REQUEST = re.compile(r"also|then|after|plus|dann|puis|luego|poi|depois|然后|それから|;", re.IGNORECASE)
 
 # All of these are log-odds. A split must explain the text better than the whole does, by its joint's cost.
 _SURE = 6.0
@@ -33,18 +28,21 @@ class _Split(NamedTuple):
 def parse_requests(engine: Engine, text: str, turn: Turn) -> list[Result]:
     if not engine.accepts(text):
         return [unparsed(text)]
-    whole = engine.decider.read(text, turn)
-    parts = (whole,) if whole.declared else _best_split(engine, whole, turn)
+    parts = _best_split(engine, text, turn)
+    if len(parts) < 2:
+        return [engine.parse(text, turn)]
     # Only the first part can be an answer to the turn before.
     turns = [turn, *[turn._replace(after=None, expect=None)] * (len(parts) - 1)]
     return [
-        engine.result(text, engine.resolve(part, own), own) for part, own in zip(parts, turns, strict=True)
+        engine.result(text, engine.decider.resolve(part, own), own, alone=False)
+        for part, own in zip(parts, turns, strict=True)
     ]
 
 
-def _best_split(engine: Engine, whole: Reading, turn: Turn) -> tuple[Reading, ...]:
-    text = whole.text
-    joints = [joint for joint in _JOINT.finditer(text) if joint.start() > 0 and joint.end() < len(text)]
+def _best_split(engine: Engine, text: str, turn: Turn) -> tuple[Reading, ...]:
+    joints = [joint for joint in JOINT.finditer(text) if joint.start() > 0 and joint.end() < len(text)]
+    if not joints or engine.reader.declared.has(text):
+        return ()
     joints = joints[:_MOST_JOINTS]
     starts, ends = [0, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), len(text)]
     # best[n] holds, for each intent that the last part can have, the best reading of the first n pieces.
@@ -52,31 +50,42 @@ def _best_split(engine: Engine, whole: Reading, turn: Turn) -> tuple[Reading, ..
     for last, end in enumerate(ends):
         best.append({})
         for first in range(max(0, last + 1 - _PIECES_IN_A_REQUEST), last + 1):
-            if not best[first] or (first == 0 and end == len(text)):
+            whole = first == 0 and end == len(text)
+            if not best[first] or whole or end - starts[first] > LONGEST_STRETCH:
                 continue
-            part = engine.decider.read(blank(text[:end], [(0, starts[first])]), turn)
-            if part.logit < _LEAST:
+            part = engine.reader.read(text[starts[first] : end], turn, starts[first])
+            if _strength(part) < _LEAST:
                 continue
-            gain = min(part.logit, _SURE) - (_cost(joints[first - 1][0]) if first else 0)
+            gain = _strength(part) - (_cost(joints[first - 1][0]) if first else 0)
             for intent, before in best[first].items():
                 if intent == part.top and not _repeats(engine, before.parts[-1], part, turn):
                     continue
                 if part.top not in best[-1] or before.score + gain > best[-1][part.top].score:
                     best[-1][part.top] = _Split(before.score + gain, (*before.parts, part))
-    return max(
-        [_Split(min(whole.logit, _SURE), (whole,)), *best[-1].values()], key=lambda split: split.score
-    ).parts
+    split = max(best[-1].values(), key=lambda split: split.score, default=_Split(0, ()))
+    if (
+        split.parts
+        and len(text) <= LONGEST_STRETCH
+        and _strength(engine.reader.read(text, turn)) >= split.score
+    ):
+        return ()
+    return split.parts
+
+
+def _strength(part: Reading) -> float:
+    """How surely it asks for an intent or declines one."""
+    return min(max(part.logit, float(part.odds[DECLINES].max()) if part.refuses else part.logit), _SURE)
 
 
 def _cost(joint: str) -> float:
-    if _NEXT_REQUEST.search(joint):
+    if NEXT_REQUEST.search(joint):
         return _COST_NEXT
     return _COST_AND if re.search(r"[\w&]", joint) else _COST_MARK
 
 
 def _repeats(engine: Engine, first: Reading, second: Reading, turn: Turn) -> bool:
     """Whether two parts ask for one intent twice: each is whole, and they fill a slot differently."""
-    name = engine.decider.names[first.top]
+    name = engine.reader.names[first.top]
     values = []
     for part in (first, second):
         matches = engine.slots.entities(part.text, part.features, name, turn)

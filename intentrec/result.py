@@ -1,9 +1,11 @@
 """What parsing gives back."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from intentrec.values import to_json
+
+Reason = Literal["declined", "mentioned", "too_long", "unsure"]
 
 
 class Decision(NamedTuple):
@@ -13,6 +15,13 @@ class Decision(NamedTuple):
     confidence: float
     ranking: list[tuple[str, float]]
     negated: str | None
+    reason: Reason | None
+
+    def result(
+        self, text: str, slots: dict[str, Any], entities: list["EntityMatch"], missing: list[str]
+    ) -> "Result":
+        intent, confidence, ranking, negated, reason = self
+        return Result(text, intent, confidence, ranking, negated, slots, entities, missing, reason)
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,7 @@ class Result:
     slots: dict[str, Any]
     entities: list[EntityMatch]
     missing: list[str]
+    reason: Reason | None = None  # why there is no intent
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain JSON."""
@@ -52,6 +62,7 @@ class Result:
             "confidence": self.confidence,
             "ranking": [list(pair) for pair in self.ranking],
             "negated": self.negated,
+            "reason": self.reason,
             "slots": {name: to_json(value) for name, value in self.slots.items()},
             "entities": [entity.to_dict() for entity in self.entities],
             "missing": list(self.missing),

@@ -4,18 +4,38 @@ import hashlib
 import re
 import unicodedata
 
-MAX_TEXT_LENGTH = 2_000
+MAX_TEXT_LENGTH, MAX_EXAMPLE_LENGTH = 20_000, 2_000
 
 # Character ranges of the scripts that are written without spaces, with their punctuation.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
 
 _UNENCODABLE = re.compile("[\x00\ud800-\udfff]")
+_APOSTROPHE = re.compile(r"(?<=\w)[‘’‛`´ʼ′＇](?=\w)")
+_DECORATION = re.compile(
+    r"""
+      ^\s*(?:@[\w.-]+[\s,:]+)+                  # whom a chat message is addressed to
+    | </?[a-zA-Z][a-zA-Z0-9]{0,9}\s?/?> | <[@\#!][\w|.-]{1,60}> | &nbsp;
+    | (?<![\w*_~`])[*_~`]{1,3}(?=[^\s*_~`]) | (?<=[^\s*_~`])[*_~`]{1,3}(?![\w*_~`])
+    | [\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]+
+    """,
+    re.VERBOSE,
+)
+_UNUSUAL = re.compile(r"[^ -%'-)+-;=?A-Za-z]")
 _KEY_TOKEN = re.compile(rf"[^\W{UNSPACED}]+|[^\w\s.,;:!?¿¡…。、'‘’\"“”()\-]")
 
 
 def encodable(text: str) -> str:
     """The text with a space for each character that a tokenizer cannot take. Offsets stay the same."""
     return _UNENCODABLE.sub(" ", text)
+
+
+def normalise(text: str) -> str:
+    """The text as the encoder reads it: with spaces for markup, mentions and emoji. Offsets stay the same."""
+    if not _UNUSUAL.search(text):
+        return text
+    text = _APOSTROPHE.sub("'", encodable(text))
+    bare = _DECORATION.sub(lambda found: " " * len(found[0]), text)
+    return bare if bare.strip() else text
 
 
 def sentence_key(text: str, *, may_be_empty: bool = False) -> str:

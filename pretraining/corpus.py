@@ -2,10 +2,10 @@
 
 import json
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ PUBLIC = ("community", "dstc11", "mindmeld", "ms-botframework", "multidogo", "nl
 MARK = re.compile(r"\[([^][]+)\]\((!?)([^()]+)\)")
 
 # One model-written bot in this many, and these public ones, never reach an adapter: the judge learns on them.
-_HELD_OUT_EVERY = 7
+_HELD_OUT_EVERY = 8
 _HELD_OUT_PUBLIC = re.compile(r"dstc11/(finance|insurance)|ms-botframework/(email|hospitality|todo)|star/")
 _UNUSABLE_SPANS = "thingpedia"
 _NO_REQUEST = re.compile(r"contentonly|outofdomain|\.none$", re.IGNORECASE)
@@ -56,7 +56,12 @@ class Bot:
 
 def read_bots(public: Path) -> list[Bot]:
     written = (path for path in sorted(DATA.glob("*/*.txt")) if path.parent.name != "chatter")
-    bots = [bot for path in written for bot in _written(path)]
+    series = groupby(written, key=lambda path: (path.parent, path.name.partition("-")[0]))
+    bots = [
+        replace(bot, held_out=number % _HELD_OUT_EVERY == 2)
+        for _, paths in series
+        for number, bot in enumerate(bot for path in paths for bot in _written(path))
+    ]
     return bots + [bot for name in PUBLIC for bot in _public(public / f"{name}.jsonl")]
 
 
@@ -91,8 +96,7 @@ def _written(path: Path) -> Iterator[Bot]:
                 meanings.append(Meaning(name, None if act == "topic" else act, [*map(unmark, items)]))
             else:
                 raise ValueError(f"{path}: {line[:60]!r} starts with no act. See {DATA / 'README.md'}.")
-        held_out = zlib.crc32(title.encode()) % _HELD_OUT_EVERY == 0
-        yield Bot(title, source, language, [m for m in meanings if m.messages], held_out, source == "slots")
+        yield Bot(title, source, language, [m for m in meanings if m.messages], False, source == "slots")
 
 
 def _public(path: Path) -> Iterator[Bot]:

@@ -18,6 +18,7 @@ AUTHORS_EXAMPLES = 4
 
 _ACT_OF_KIND = {"about": "ask", "report": "tell", "declined": "decline"}
 _MEANINGS, _QUERIES, _NEAR_MISSES, _UNRELATED = 8, 4, 5, 24
+_LOOK_ALIKES, _MASHED = 2, 3
 _LONGEST = 80
 # Texts are padded in three groups, so that short ones cost little.
 _GROUPS = (0.55, 0.87)
@@ -79,6 +80,7 @@ class Episodes(torch.utils.data.IterableDataset[dict[str, Any]]):
         for text, act in draw.sample(self._idle, _UNRELATED):
             padded = self._vary.padded(text, "en")
             items.append(Item(text, self._vary.typed(padded), 0, "unrelated", act=act))
+        items += [Item(text := self._vary.mashed(), text, 0, "unrelated") for _ in range(_MASHED)]
         return self._tensors(items) | {
             "bot": torch.tensor([number for number, _, _ in meanings]),
             "family": torch.tensor([bot.source == "families" for _, bot, _ in meanings]),
@@ -120,6 +122,8 @@ class Episodes(torch.utils.data.IterableDataset[dict[str, Any]]):
             # A family may hold that very refusal, report or question as a meaning of its own.
             if kind == "own" or bot.source != "families":
                 yield varied(text, kind, _ACT_OF_KIND.get(kind, act), int(kind == "declined"))
+        for text in filter(None, [vary.look_alike(bot, meaning) for _ in range(_LOOK_ALIKES)]):
+            yield Item(text, vary.typed(text), number, "unrelated", refuses=UNKNOWN)
         refusals = [t for m in bot.meanings if m is not meaning for kind, t in m.near if kind == "declined"]
         if refusals and act in ("do", "ask") and draw.random() < 0.25:
             wanted = draw.choice(meaning.messages[:7]).text

@@ -58,7 +58,7 @@ def acts(batch: Batch, student: Output) -> Tensor:
 
 
 def values(batch: Batch, student: Output) -> Tensor:
-    """A token of a value is near its slot's tokens in the examples, and every other token is far from them."""
+    """A value's token is near its slot's tokens in the examples, and every other token is far from them."""
     row, position, slot, refused = batch["tokens"].T
     vectors = student.tokens[row, position].float()
     if not len(batch["slot_meaning"]):

@@ -36,8 +36,10 @@ class Network(nn.Module):
     def __init__(self, base: Path, rank: int = 0, finished: Path | None = None) -> None:
         super().__init__()
         self.tokenizer = Tokenizer.from_file(str(base / "tokenizer.json"))
+        # For short texts on a CPU, the fused kernel is many times slower than its parts.
+        attention = None if torch.cuda.is_available() else "eager"
         self.model = transformers.AutoModel.from_pretrained(
-            base, dtype=torch.float32, add_pooling_layer=False
+            base, dtype=torch.float32, add_pooling_layer=False, attn_implementation=attention
         )
         width = self.model.config.hidden_size
         self.views, self.tokens = nn.Linear(2 * width, views.WIDTH), nn.Linear(2 * width, _TOKEN_WIDTH)

@@ -1,7 +1,7 @@
 """Drops from the data every sentence that also stands in data that the project reports on.
 
-Run as `python -m pretraining.overlap FOLDER...`. It reads the texts of each .jsonl file in them, and the strings
-of each .py file.
+Run as `python -m pretraining.overlap FOLDER...`. It reads the texts of each .jsonl file in them, and the
+strings of each .py file.
 """
 
 import ast

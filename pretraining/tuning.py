@@ -37,7 +37,7 @@ class Recipe:
 
 
 def tune(student: Network, teacher: Network, bots: Sequence[Bot], recipe: Recipe, checkpoint: Path) -> None:
-    """Goes on from the checkpoint, if there is one. The teacher keeps topics, and teaches views if it has them."""
+    """Goes on from any checkpoint. The teacher keeps topics, and teaches the views if it has them."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     student.to(device).eval()
     teacher.to(device).eval()

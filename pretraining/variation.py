@@ -18,6 +18,8 @@ _SIGNS = re.compile(r"[.,!?'’，。？！]")
 _ENDINGS = ("", "", ".", "?", "!", "!!", "...", " ?", " :)", " 🙏")
 _JOINTS = (". ", ". ", ", ", ", ", " ", " - ", "! ")
 _FREE_TEXT_WORDS = 3.5
+# The first messages of a meaning say it outright.
+_PLAIN, _SHORT = 7, 70
 
 
 class Variation:
@@ -31,11 +33,15 @@ class Variation:
         self._reports: dict[str, list[str]] = defaultdict(list)
         self._values: dict[str, list[str]] = defaultdict(list)
         self._commands: list[str] = []
+        self._by_word: dict[tuple[str, str], list[tuple[Bot, str]]] = defaultdict(list)
         names = [m.name for bot in bots for m in bot.meanings if m.act == "do" and bot.language == "en"]
         self._verbs = {name.split()[0] for name in names if name}
         for bot in bots:
             for meaning in bot.meanings:
                 self._reports[bot.language] += [text for kind, text in meaning.near if kind == "report"]
+                for text, _ in meaning.messages[:_PLAIN] if meaning.act != "social" else ():
+                    for word in sorted(set(_WORD.findall(text.lower()))) if len(text) < _SHORT else ():
+                        self._by_word[bot.language, word].append((bot, text))
                 if bot.source == "bots":
                     self._commands += [message.text for message in meaning.messages[:2]]
                 for text, spans in meaning.messages if bot.source == "slots" else ():
@@ -94,6 +100,26 @@ class Variation:
             return None
         bare = re.sub(r"(?i),? please$", "", text.rstrip(".!?"))
         return kind, frame.replace("{question}", bare).replace("{command}", bare)
+
+    def look_alike(self, bot: Bot, meaning: Meaning) -> str | None:
+        """Another bot's message with one of this meaning's words, most often its verb."""
+        draw = self._draw
+        words = _WORD.findall(draw.choice(meaning.messages[:_PLAIN]).text.lower())
+        verbs = [word for word in words if word in self._verbs]
+        words = verbs[:1] if verbs and draw.random() < 0.6 else words
+        found = [self._by_word[bot.language, word] for word in words if self._by_word[bot.language, word]]
+        if not found:
+            return None
+        other, text = draw.choice(draw.choices(found, [min(len(f), 100 / len(f) ** 0.5) for f in found])[0])
+        return None if other is bot else text
+
+    def mashed(self) -> str:
+        """What a hand or a cat leaves on a keyboard."""
+        draw = self._draw
+        row, size = draw.choice(_KEYBOARD), draw.randint(4, 10)
+        keys = draw.sample(draw.choice([row, "".join(_KEYBOARD)]), draw.choice((1, 2, 3, 6)))
+        run = row[draw.randrange(3) :]
+        return draw.choice(["".join(draw.choices(keys, k=size)), "".join(keys * size)[:size], run[:size]])
 
     def refilled(self, message: Message) -> Message:
         """The message with other values. Free text may become another bot's request."""

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from intentrec.declare.checks import check_threshold
 from intentrec.errors import IntentRecError
-from intentrec.parser import check_threshold
 from intentrec.sources import open_source, resolve
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from intentrec.errors import IntentRecError
-from intentrec.text import MAX_TEXT_LENGTH
+from intentrec.text import MAX_EXAMPLE_LENGTH
 
 
 def check_text(text: object, what: str) -> str:
@@ -16,10 +16,10 @@ def check_text(text: object, what: str) -> str:
     stripped = text.strip()
     if not stripped:
         raise IntentRecError(f"{what} is empty. Give it some text, or leave it out.")
-    if len(stripped) > MAX_TEXT_LENGTH:
+    if len(stripped) > MAX_EXAMPLE_LENGTH:
         raise IntentRecError(
             f"{what} has {len(stripped):,} characters ({stripped[:40]!r}...); "
-            f"the limit is {MAX_TEXT_LENGTH:,}. Shorten it."
+            f"the limit is {MAX_EXAMPLE_LENGTH:,}. Shorten it."
         )
     return stripped
 
@@ -62,3 +62,9 @@ def check_augment(augment: object) -> bool | int:
             f"augment={augment!r} is not possible. Pass True, False, or a number of sentences an example."
         )
     return augment or False
+
+
+def check_threshold(threshold: object) -> float:
+    if isinstance(threshold, bool) or not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
+        raise IntentRecError(f"threshold={threshold!r} is not possible. Pass a number from 0 to 1.")
+    return float(threshold)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from intentrec import builtin
-from intentrec.declare.checks import check_list, check_text
+from intentrec.declare.checks import check_list, check_text, check_threshold
 from intentrec.declare.entity import Entity, Filled, Slot
 from intentrec.declare.sentence import join
 from intentrec.declare.spec import Gap, Group, IntentSpec, show
@@ -25,6 +25,7 @@ class Intent(Tracked):
         *,
         description: str | None = None,
         responses: Iterable[str] = (),
+        threshold: float | None = None,
     ) -> None:
         super().__init__()
         self._name = check_text(name, "An intent's name")
@@ -33,6 +34,7 @@ class Intent(Tracked):
         self._responses = tuple(
             check_text(text, f"A response {of}") for text in check_list(responses, f"The responses {of}")
         )
+        self._threshold = None if threshold is None else check_threshold(threshold)
         self._origin = caller()
         self._groups: dict[Group, Origin] = {}
         self._templates: dict[Group, str] = {}
@@ -51,6 +53,11 @@ class Intent(Tracked):
     @property
     def responses(self) -> tuple[str, ...]:
         return self._responses
+
+    @property
+    def threshold(self) -> float | None:
+        """The confidence that this intent needs, in place of the model's threshold."""
+        return self._threshold
 
     def add_utterance(self, *parts: Part) -> None:
         """Add one example, made of literal text, entities and slots."""

@@ -11,6 +11,8 @@ from intentrec.parallel import map_on_cores
 from intentrec.storage.features import FeatureStore
 
 _CHUNK = 256
+# Raise this when a text would give other bytes with the same encoder.
+_LAYOUT = 2
 
 
 class CachedEncoder:
@@ -22,7 +24,7 @@ class CachedEncoder:
         self._store = FeatureStore()
         # Rounding differs between kernels, and the runtime picks its kernels by these.
         cpu = platform.machine(), session.cpu_features()
-        self._prefix = hashlib.sha256(repr([encoder.digest, session.VERSION, cpu]).encode()).digest()
+        self._prefix = hashlib.sha256(repr([encoder.digest, session.VERSION, cpu, _LAYOUT]).encode()).digest()
 
     def stream(self, texts: Sequence[str]) -> Iterator[Features]:
         """The features of each text, in order, with only a chunk of them in memory at a time."""

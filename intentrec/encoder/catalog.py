@@ -18,6 +18,8 @@ from intentrec.storage import cache, sealed
 # Raise this when conversion gives other features.
 CONVERSION = 1
 
+WEIGHTS = Path(__file__).parents[1] / "weights"
+
 _MODEL_FILES = ("*.json", "*.txt", "*.model", "model*.safetensors")
 
 T = TypeVar("T")
@@ -27,12 +29,31 @@ class Source(NamedTuple):
     name: str  # a hub id or a folder
     revision: str | None  # a commit or a folder's content hash; None is the commit first seen on this machine
     local: bool = False
+    tuned_as: str | None = None  # the preset whose adapter it takes
+
+    @property
+    def adapter(self) -> Path | None:
+        return WEIGHTS / f"{self.tuned_as}.adapter.safetensors" if self.tuned_as else None
+
+    @property
+    def judge(self) -> Path:
+        return WEIGHTS / f"{self.tuned_as or 'plain'}.judge.safetensors"
 
 
 PRESETS = {
-    "fast": (Source("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),),
+    "fast": (
+        Source(
+            "sentence-transformers/all-MiniLM-L6-v2",
+            "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+            tuned_as="fast",
+        ),
+    ),
     "accurate": (
-        Source("sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130"),
+        Source(
+            "sentence-transformers/all-mpnet-base-v2",
+            "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+            tuned_as=None,
+        ),
         Source("sentence-transformers/paraphrase-mpnet-base-v2", "6cc9279c672dc57f94445ef259b28a1b736fec8f"),
         Source("intfloat/e5-base-v2", "f52bf8ec8c7124536f0efb74aca902b2995e5bcd"),
     ),
@@ -40,6 +61,7 @@ PRESETS = {
         Source(
             "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
             "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+            tuned_as=None,
         ),
     ),
 }
@@ -51,8 +73,7 @@ def sources(encoder: str) -> tuple[Source, ...]:
     folder = Path(encoder).expanduser()
     if (folder / "config.json").is_file():
         files = sorted(path for pattern in _MODEL_FILES for path in folder.glob(pattern))
-        stamps = tuple((path, path.stat().st_size, path.stat().st_ctime_ns) for path in files)
-        return (Source(str(folder.absolute()), _content_hash(stamps), local=True),)
+        return (Source(str(folder.absolute()), content_hash(*files), local=True),)
     # Hub ids with no owner date from before 2024 and all hold a dash; any other bare word is a typo.
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*|\w[\w.]*-[\w.-]+", encoder):
         raise _unknown(encoder, "it is no preset, no Hugging Face id and no folder with a config.json")
@@ -63,14 +84,15 @@ def load(chosen: tuple[Source, ...], device: str = "cpu") -> tuple[Encoder, str]
     """The encoder, and the revision that fingerprints cover. What the cache lacks is converted first."""
     loaded = use_converted(chosen, lambda found: (Network.load(found, device=device), found.info["revision"]))
     networks, revisions = zip(*loaded, strict=True)
-    return Encoder(networks), digest([CONVERSION, revisions])
+    return Encoder(networks), digest([CONVERSION, revisions, _adapter_hash(chosen[0])])
 
 
 def use_converted(chosen: tuple[Source, ...], use: Callable[[sealed.Sealed], T]) -> list[T]:
     results = []
     for position, source in enumerate(chosen):
         inner = position == 0
-        folder = cache.root() / "encoders" / digest([CONVERSION, source.revision or source.name, inner])[:24]
+        identity = [CONVERSION, source.revision or source.name, inner, *_adapter_hash(source)]
+        folder = cache.root() / "encoders" / digest(identity)[:24]
         try:
             results.append(sealed.read(folder, use))
         except sealed.DamagedError:
@@ -82,26 +104,26 @@ def use_converted(chosen: tuple[Source, ...], use: Callable[[sealed.Sealed], T])
 def _convert(source: Source, inner: bool, folder: Path) -> None:
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        files = Path(source.name) if source.local else _download(source)
+        files = Path(source.name) if source.local else download(source)
         progress.announce(f"Converting {source.name} for this machine, once...")
-        graph, tokenizer = _export(source.name, files, inner)
+        graph, tokenizer = _export(source, files, inner)
         info = {"source": source.name, "revision": source.revision or files.name}
         sealed.write(folder, info, {GRAPH: graph, TOKENIZER: tokenizer})
     except OSError as error:
         raise IntentRecError(cache.unwritable(error)) from error
 
 
-def _export(name: str, files: Path, inner: bool) -> tuple[bytes, bytes]:
+def _export(source: Source, files: Path, inner: bool) -> tuple[bytes, bytes]:
     from intentrec.encoder.convert import convert
 
     try:
-        return convert(files, inner=inner)
+        return convert(files, inner=inner, adapter_file=source.adapter)
     except Exception as error:
         cause = f"it is not a BERT-family model with safetensors weights ({_reason(error)})"
-        raise _unknown(name, cause) from error
+        raise _unknown(source.name, cause) from error
 
 
-def _download(source: Source) -> Path:
+def download(source: Source) -> Path:
     import huggingface_hub as hub
 
     fetch = partial(
@@ -136,7 +158,15 @@ def _unknown(name: str, cause: str) -> IntentRecError:
     )
 
 
-@lru_cache(maxsize=8)
+def _adapter_hash(source: Source) -> list[str]:
+    return [content_hash(source.adapter)] if source.adapter else []
+
+
+def content_hash(*files: Path) -> str:
+    return _content_hash(tuple((path, path.stat().st_size, path.stat().st_ctime_ns) for path in files))
+
+
+@lru_cache(maxsize=16)
 def _content_hash(stamps: tuple[tuple[Path, int, int], ...]) -> str:
     hashes = []
     for path, _, _ in stamps:

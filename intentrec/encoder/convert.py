@@ -12,6 +12,7 @@ import torch
 import transformers
 from tokenizers import Tokenizer
 
+from intentrec.encoder import adapter
 from intentrec.encoder.graph import merge_head_reshapes
 from intentrec.encoder.quantize import quantize
 
@@ -33,20 +34,27 @@ _SAMPLES = (
 
 
 class _Layers(torch.nn.Module):
-    """Gives the last layer and, where wanted, three inner ones, in 16 bits as they are cached."""
+    """Gives the last layer and, where wanted, three inner ones, in 16 bits as they are cached; then any views."""
 
-    def __init__(self, model: Any, inner: bool) -> None:
+    def __init__(self, model: Any, inner: bool, adapted: dict[str, torch.Tensor]) -> None:
         super().__init__()
+        adapter.merge(model, adapted)
         self.model, self.inner = model, inner
+        self.weight, self.bias = adapted.get(adapter.VIEWS_WEIGHT), adapted.get(adapter.VIEWS_BIAS)
 
-    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+    def forward(self, ids: torch.Tensor) -> list[torch.Tensor]:
         states = self.model(input_ids=ids, output_hidden_states=True).hidden_states
         depth = len(states) - 1
         layers = [depth // 4, depth // 2, depth - 1, depth] if self.inner else [depth]
-        return torch.stack([states[layer] for layer in layers], dim=2).half()
+        outputs = [torch.stack([states[layer] for layer in layers], dim=2)]
+        if self.weight is not None and self.bias is not None:
+            # With an axis for tokens, the product is exported like the others, and so rounded like them.
+            first, mean = states[-1][:, :1], states[-1].mean(1, keepdim=True)
+            outputs.append(adapter.summarise(first, mean, self.weight, self.bias)[:, 0])
+        return [output.half() for output in outputs]
 
 
-def convert(source: Path, *, inner: bool) -> tuple[bytes, bytes]:
+def convert(source: Path, *, inner: bool, adapter_file: Path | None = None) -> tuple[bytes, bytes]:
     """The graph and the tokenizer of a model's folder. No code or pickle of the model's is run."""
     with _quiet():
         options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
@@ -67,7 +75,7 @@ def convert(source: Path, *, inner: bool) -> tuple[bytes, bytes]:
         example = torch.from_numpy(samples[3]).repeat(2, 1)
         shape = {0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC}
         program = torch.onnx.export(
-            _Layers(model, inner).eval(),
+            _Layers(model, inner, adapter.load(adapter_file) if adapter_file else {}).eval(),
             (example,),
             input_names=["ids"],
             dynamic_shapes=(shape,),

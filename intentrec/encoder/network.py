@@ -11,9 +11,11 @@ from tokenizers import Tokenizer
 
 from intentrec.encoder.session import Session, open_gpu_session, open_session
 from intentrec.storage.sealed import Sealed
-from intentrec.text import encodable
+from intentrec.text import encodable, normalise
 
 GRAPH, TOKENIZER = "encoder.onnx", "tokenizer.json"
+
+_NO_VIEWS = np.zeros(0, np.float16)
 
 
 class Features(NamedTuple):
@@ -22,20 +24,21 @@ class Features(NamedTuple):
     offsets: NDArray[np.uint16]  # (tokens, 2): start and end in the text; a special token has (0, 0)
     layers: NDArray[np.float16]  # (tokens, 4, width): three inner layers, then the last
     extra: NDArray[np.float16]  # (networks, width): the mean of each further network's last layer
+    views: NDArray[np.float16]  # as `views` lays them out; empty without an adapter
 
     def pack(self) -> bytes:
-        return b"".join(
-            [np.array(self.layers.shape, np.uint16).tobytes(), *(part.tobytes() for part in self)]
-        )
+        sizes = np.array([*self.layers.shape, len(self.extra)], np.uint16)
+        return b"".join(part.tobytes() for part in (sizes, *self))
 
     @classmethod
     def unpack(cls, data: bytes) -> "Features":
         words = np.frombuffer(data, np.uint16)
-        tokens, depth, width = words[:3].tolist()
-        start = 3 + 2 * tokens
-        end = start + tokens * depth * width
-        layers = words[start:end].view(np.float16).reshape(tokens, depth, width)
-        return cls(words[3:start].reshape(tokens, 2), layers, words[end:].view(np.float16).reshape(-1, width))
+        tokens, depth, width, others = words[:4].tolist()
+        floats = words[4 + 2 * tokens :].view(np.float16)
+        start = tokens * depth * width
+        end = start + others * width
+        layers, extra = floats[:start].reshape(tokens, depth, width), floats[start:end].reshape(others, width)
+        return cls(words[4 : 4 + 2 * tokens].reshape(tokens, 2), layers, extra, floats[end:])
 
 
 class Network:
@@ -58,17 +61,20 @@ class Network:
             network = _loaded.setdefault((digest, device), Network(digest, tokenizer, session))
         return network
 
-    def __call__(self, text: str) -> tuple[list[tuple[int, int]], NDArray[np.float16]]:
-        """A text runs alone, so no other text can affect its rounding. A long one runs in several windows."""
-        first = self.tokenizer.encode(text)
-        offsets, layers = first.offsets, self._layers(first.ids)
-        for window in first.overflowing:
-            offsets, layers = offsets + window.offsets, np.concatenate([layers, self._layers(window.ids)])
-        return offsets, layers
+    def __call__(self, text: str) -> tuple[list[tuple[int, int]], NDArray[np.float16], NDArray[np.float16]]:
+        """Offsets, layers and views. A text runs alone, so no other text can affect its rounding.
 
-    def _layers(self, ids: list[int]) -> NDArray[np.float16]:
-        layers: NDArray[np.float16] = self._run(None, {"ids": np.array([ids], np.int64)})[0][0]
-        return layers
+        A long one runs in several windows, and has the views of the first.
+        """
+        first = self.tokenizer.encode(text)
+        offsets, (layers, *views) = first.offsets, self._outputs(first.ids)
+        if rest := first.overflowing:
+            offsets += [pair for window in rest for pair in window.offsets]
+            layers = np.concatenate([layers, *(self._outputs(window.ids)[0] for window in rest)])
+        return offsets, layers, views[0] if views else _NO_VIEWS
+
+    def _outputs(self, ids: list[int]) -> list[NDArray[np.float16]]:
+        return [output[0] for output in self._run(None, {"ids": np.array([ids], np.int64)})]
 
 
 _loaded: weakref.WeakValueDictionary[tuple[str, str], Network] = weakref.WeakValueDictionary()
@@ -82,11 +88,11 @@ class Encoder:
         self.digest = "".join(network.digest for network in networks)
 
     def encode(self, text: str) -> Features:
-        text = encodable(text)
-        offsets, layers = self._first(text)
+        text = normalise(text)
+        offsets, layers, views = self._first(text)
         means = [network(text)[1][:, -1].mean(axis=0, dtype=np.float32) for network in self._others]
         extra = np.array(means, np.float16).reshape(-1, layers.shape[-1])
-        return Features(np.array(offsets, np.uint16), layers, extra)
+        return Features(np.array(offsets, np.uint16), layers, extra, views)
 
     def first_only(self) -> "Encoder":
         """The same token features, without the cost of the sentence vectors."""

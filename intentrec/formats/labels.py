@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from intentrec.errors import IntentRecError
 from intentrec.formats import entities, mentions
 from intentrec.formats.draft import Draft, Example, Label
-from intentrec.text import MAX_TEXT_LENGTH
+from intentrec.text import MAX_EXAMPLE_LENGTH
 
 
 def settle(draft: Draft, examples: list[Example]) -> list[Example]:
@@ -31,9 +31,9 @@ def settle(draft: Draft, examples: list[Example]) -> list[Example]:
 
 def _usable(examples: list[Example], draft: Draft) -> Iterator[Example]:
     for example in examples:
-        if (length := len(example.text.strip())) > MAX_TEXT_LENGTH:
+        if (length := len(example.text.strip())) > MAX_EXAMPLE_LENGTH:
             raise IntentRecError(
-                f"{example.origin}: the example has {length:,} characters; the limit is {MAX_TEXT_LENGTH:,}. "
+                f"{example.origin}: the example has {length:,} characters; the limit is {MAX_EXAMPLE_LENGTH:,}. "
                 "Shorten it."
             )
         if length:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 
 from intentrec.formats.draft import Piece
-from intentrec.text import MAX_TEXT_LENGTH
+from intentrec.text import MAX_EXAMPLE_LENGTH
 
-MAX_MARKED_LENGTH = 10 * MAX_TEXT_LENGTH
+MAX_MARKED_LENGTH = 10 * MAX_EXAMPLE_LENGTH
 
 
 def split(

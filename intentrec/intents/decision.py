@@ -1,132 +1,168 @@
-"""Which intent a text is about, and how surely."""
+"""From a whole message to the stretch that the answer rests on, and the answer."""
 
+import math
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from intentrec.encoder.network import Encoder, Features
-from intentrec.english import mood
-from intentrec.intents.declared import Declared, Skeleton, literal_keys
-from intentrec.intents.embedder import Embedder, Vector
-from intentrec.intents.scoring import Evidence, Scorer
-from intentrec.result import Decision
-from intentrec.slots import SlotFiller
-from intentrec.storage.artifact import Artifact
-from intentrec.text import sentence_key
+from intentrec.intents.judge import ASKS, DECLINES, MENTIONS
+from intentrec.intents.reading import CERTAIN, Reader, Reading
+from intentrec.lang.clauses import JOINT, SENTENCE_END
+from intentrec.result import Decision, Reason
 from intentrec.turn import Turn
 
-# All of these are log-odds.
-CERTAIN = 40.0
-_OVERRULED = -6.0
-_SETTLED = 3.0
-_FOR_STATING = 3.5
-_PER_LITERAL_WORD, _MOST_FOR_WORDING = 1.5, 6.0
-_MEANINGLESS = -3.0
-_SKELETONS_TRIED = 3
+# An adapter has seen requests amid this many characters. A longer text is read a sentence at a time.
+LONGEST_STRETCH = 300
+# Naming what was declined or mentioned does no harm, so it takes less than an answer does.
+_NAMED = 0.2
+# Each further part is one more chance of a false answer.
+_PER_LOG_PART = 0.7
+_MOST_CLAUSES = 6
+_WINDOW = re.compile(r"\S.{0,70}(?=\s|$)|\S{1,70}", re.DOTALL)
 
-# An encoder makes little of a lone letter, and nothing of signs and emoji, yet puts them near "hi" and "ok".
-_MEANINGFUL = re.compile(r"\d|[^\W_]{2}|[^\W\x00-\u052f]")
+Span = tuple[int, int]
 
 
-class Reading(NamedTuple):
-    """A text, scored as if it held no negation."""
-
-    text: str
-    features: Features
-    evidence: Evidence
-    logits: Vector  # minus infinity for an intent that `only` excludes
-    top: int
-    declared: bool
-
-    @property
-    def logit(self) -> float:
-        return float(self.logits[self.top])
+class Outcome(NamedTuple):
+    reading: Reading  # what the answer rests on
+    context: Span  # where its values may stand
+    declined: int | None = None  # an intent that is turned down, there or elsewhere
 
 
 class Decider:
-    def __init__(self, artifact: Artifact, encoder: Encoder, slots: SlotFiller) -> None:
-        section = artifact["intents"]
-        self.names: list[str] = section.meta["names"]
-        self.intents = {name: label for label, name in enumerate(self.names)}
-        self.embedder, self.scorer = Embedder(section.arrays), Scorer(section)
-        self.declared = Declared(artifact["declared"])
-        self._encoder, self._slots = encoder, slots
-        self._asking = np.array(section.meta["asking"], np.intp)
-        self._names = np.array(self.names, object)
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._names = np.array(reader.names, object)
 
-    def read(self, text: str, turn: Turn) -> Reading:
-        features = self._encoder.encode(text)
-        evidence = self.scorer.evidence(self.embedder(text, features))
-        if turn.only is None:
-            logits = self.scorer.logits(evidence)
+    def find(self, text: str, turn: Turn) -> Outcome:
+        if len(text) <= LONGEST_STRETCH or self._reader.declared.has(text):
+            return self.resolve(self._reader.read(text, turn), turn)
+        return self._search(text, 0, turn) or self.resolve(self._reader.read("", turn), turn)
+
+    def resolve(self, whole: Reading, turn: Turn) -> Outcome:
+        """Most texts are settled by their first reading. The others are read again, in parts."""
+        outcome = Outcome(whole, (whole.start, whole.start + len(whole.text)))
+        if whole.declared or (whole.logit > 0 and not whole.refuses and not _aside(whole, turn)):
+            return outcome
+        outcome = outcome._replace(declined=_declined(whole))
+        if whole.refuses:
+            return self._apart(whole, turn) or outcome
+        if _spoken_of(whole) or outcome.declined is not None:
+            return outcome
+        # Under `only`, what another clause asks for is no rival.
+        cuts = JOINT if turn.only or whole.social else SENTENCE_END
+        found = self._search(whole.text, whole.start, turn, cuts) if cuts.search(whole.text.strip()) else None
+        if found and found.reading.logit > 0:
+            return found._replace(context=outcome.context)
+        return outcome
+
+    def decide(self, outcome: Outcome, turn: Turn) -> Decision:
+        reading, declined = outcome.reading, outcome.declined
+        refused = declined is not None and declined == _declined(reading)
+        if refused:
+            scores = reading.chances()[[ASKS, DECLINES]].sum(0, dtype=np.float64).clip(max=1)
+            order = np.lexsort((-reading.logits, -scores))
         else:
-            allowed = sorted(self.intents[name] for name in turn.only)
-            logits = np.full(len(self.names), -np.inf, np.float32)
-            logits[allowed] = self.scorer.among(evidence, allowed, self.declared.twins)
-        if len(self._asking) and mood.is_statement(text):
-            logits[self._asking] = logits[self._asking].clip(max=_SETTLED) - _FOR_STATING
-        if not _MEANINGFUL.search(text):
-            _lower(logits, _MEANINGLESS)
-        key = sentence_key(text)
-        owners = self.declared.labels(text, key) or self._by_wording(text, key, features, logits, turn)
-        owners = [label for label in owners if label == len(self.names) or logits[label] > -np.inf]
-        if owners:
-            _settle(logits, owners)
-        return Reading(text, features, evidence, logits, int(logits.argmax()), bool(owners))
+            scores = 1 / (1 + np.exp(-reading.logits.clip(-CERTAIN, CERTAIN), dtype=np.float64))
+            order = (-reading.logits).argsort(kind="stable")
+        order = order if turn.only is None else order[: len(turn.only)]
+        ranking = list(zip(self._names[order].tolist(), scores[order].tolist(), strict=True))
+        name, confidence = ranking[0] if ranking else ("", 0.0)
+        negated = None if declined is None else self._reader.names[declined]
+        if name and not refused and confidence >= turn.thresholds.get(name, turn.threshold):
+            return Decision(name, confidence, ranking, negated, None)
+        reason: Reason = "declined" if negated else "mentioned" if _spoken_of(reading) else "unsure"
+        return Decision(None, confidence, ranking, negated, reason)
 
-    def decide(self, reading: Reading, turn: Turn) -> Decision:
-        count = len(self.names) if turn.only is None else len(turn.only)
-        order = (-reading.logits).argsort(kind="stable")[:count]
-        scores = 1 / (1 + np.exp(-reading.logits[order].clip(-CERTAIN, CERTAIN), dtype=np.float64))
-        ranking = list(zip(self._names[order].tolist(), scores.tolist(), strict=True))
-        name, confidence = ranking[0] if ranking else (None, 0.0)
-        return Decision(name if confidence >= turn.threshold else None, confidence, ranking, None)
+    def _apart(self, whole: Reading, turn: Turn) -> Outcome | None:
+        """What one clause asks for, where another turns something down."""
+        spans = _spans(whole.text, JOINT)
+        if not 1 < len(spans) <= _MOST_CLAUSES:
+            return None
+        clauses = [self._read(whole.text, whole.start, span, turn) for span in spans]
+        refusals = [
+            (at, label) for at, clause in enumerate(clauses) if (label := _declined(clause)) is not None
+        ]
+        if not refusals:
+            return None
+        place, declined = refusals[0]
+        sides = [(spans[0][0], spans[place - 1][1])] if place else []
+        sides += [(spans[place + 1][0], spans[-1][1])] if place + 1 < len(spans) else []
+        known = dict(zip(spans, clauses, strict=True))
+        rests = [known.get(side) or self._read(whole.text, whole.start, side, turn) for side in sides]
+        rest = max(rests, key=lambda reading: (not _aside(reading, turn), reading.logit))
+        if rest.logit > 0 and rest.top != declined and not _aside(rest, turn):
+            return Outcome(rest, (rest.start, rest.start + len(rest.text)), declined)
+        if whole.logit > 0 and whole.top != declined:
+            return Outcome(whole, (whole.start, whole.start + len(whole.text)), declined)
+        if whole.logit < 0 and _declined(whole) is None:
+            return Outcome(clauses[place], (whole.start, whole.start + len(whole.text)), declined)
+        return None
 
-    def _by_wording(self, text: str, key: str, features: Features, logits: Vector, turn: Turn) -> list[int]:
-        """The intents that declare this sentence with other known values.
+    def _search(
+        self, text: str, start: int, turn: Turn, cuts: re.Pattern[str] = SENTENCE_END
+    ) -> Outcome | None:
+        """The part that most surely asks for something, unless a later one takes that back."""
+        spans = [window for span in _spans(text, cuts) for window in _windows(text, *span)]
+        parts = [self._read(text, start, span, turn) for span in spans]
+        if not parts:
+            return None
+        doubt = _PER_LOG_PART * math.log(len(parts))
+        place = max(range(len(parts)), key=lambda at: (not _aside(parts[at], turn), parts[at].logit))
+        best, following = parts[place], spans[min(place + 1, len(spans) - 1)]
+        context = start + spans[max(place - 1, 0)][0], start + following[1]
+        refusals = [(at, label) for at, part in enumerate(parts) if (label := _declined(part)) is not None]
+        for at, label in reversed(refusals):
+            if best.logit < doubt or _aside(best, turn) or (at > place and label == best.top):
+                return Outcome(parts[at], (parts[at].start, parts[at].start + len(parts[at].text)), label)
+        if best.refuses:
+            return self.resolve(best, turn)
+        # "On second thoughts, don't" names nothing by itself.
+        if place + 1 < len(parts) and parts[place + 1].refuses:
+            both = self._read(text, start, (spans[place][0], following[1]), turn)
+            if _declined(both) == best.top:
+                return Outcome(both, context, best.top)
+        declined = next((label for _, label in refusals if label != best.top), None)
+        return Outcome(best._replace(logits=best.logits - doubt, declared=False), context, declined)
 
-        With unknown values, a declared wording is still evidence, and raises its intent's logit in place.
-        """
-        top = int(logits.argmax())
-        settled = logits[top] > _SETTLED
-        if settled and not self.declared.has_known_values:
-            return []
-        best: dict[int, Skeleton] = {}
-        for skeleton in self.declared.skeletons(key):
-            if (
-                logits[skeleton.label] > -np.inf
-                and len(best) < _SKELETONS_TRIED
-                and (skeleton.known or not settled)
-            ):
-                best.setdefault(skeleton.label, skeleton)
-        if settled and list(best) == [top]:
-            return []
-        owners = []
-        for label, skeleton in best.items():
-            name, filled = self.names[label], False
-            if skeleton.known or not skeleton.open:
-                matches = self._slots.entities(text, features, name, turn)
-                filled = (
-                    literal_keys(text, [(match.start, match.end) for match in matches]) == skeleton.literals
-                )
-                if filled and all(self._slots.listed(match, name) for match in matches):
-                    owners.append(label)
-            if not settled and (filled or skeleton.open):
-                logits[label] += skeleton.weight * min(_PER_LITERAL_WORD * skeleton.words, _MOST_FOR_WORDING)
-        return owners
+    def _read(self, text: str, start: int, span: Span, turn: Turn) -> Reading:
+        return self._reader.read(text[span[0] : span[1]], turn, start + span[0])
 
 
-def _settle(logits: Vector, owners: list[int]) -> None:
-    """Give the whole probability to those that declare the text, in equal shares, the model breaking ties."""
-    intents = sorted(
-        (label for label in owners if label < len(logits)), key=lambda label: float(logits[label])
+def _declined(reading: Reading) -> int | None:
+    chances = reading.chances()
+    label = int(chances[DECLINES].argmax())
+    least = max(_NAMED, chances[ASKS].max(), chances[MENTIONS, label])
+    return label if chances[DECLINES, label] > least else None
+
+
+def _spoken_of(reading: Reading) -> bool:
+    asks, _, mentions = reading.chances()[:, reading.top]
+    return bool(mentions > max(2 * _NAMED, asks))
+
+
+def _aside(part: Reading, turn: Turn) -> bool:
+    """A greeting or thanks beside other matter is not what a message is for, unless the bot waits for one."""
+    return part.social and turn.only is None
+
+
+def _spans(text: str, cuts: re.Pattern[str]) -> list[Span]:
+    edges = [0, *(edge for cut in cuts.finditer(text) for edge in cut.span()), len(text)]
+    return [
+        (start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()
+    ]
+
+
+def _windows(text: str, start: int, end: int) -> Iterator[Span]:
+    """A sentence that runs on is read in windows that overlap by half."""
+    pieces = (
+        [piece.span() for piece in _WINDOW.finditer(text, start, end)]
+        if end - start > LONGEST_STRETCH
+        else []
     )
-    share = CERTAIN if len(owners) <= 1 else -np.log(len(owners) - 1)
-    _lower(logits, _OVERRULED)
-    logits[intents] = share + 1e-5 * np.arange(len(intents))
-
-
-def _lower(logits: Vector, ceiling: float) -> None:
-    """Shift all logits, keeping their order, so that none is above the ceiling."""
-    logits -= max(0.0, float(logits.max()) - ceiling)
+    if len(pieces) < 2:
+        yield start, end
+    yield from ((first[0], second[1]) for first, second in pairwise(pieces))

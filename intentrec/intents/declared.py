@@ -56,7 +56,6 @@ class Declared:
     def __init__(self, section: Section) -> None:
         self._stamps, self._labels = section.arrays["stamps"], section.arrays["labels"]
         self._skeletons: dict[str, dict[str, list[list[object]]]] = section.meta["skeletons"]
-        self.has_known_values: bool = section.meta["has_known_values"]
         self.conflicts: list[str] = section.meta["conflicts"]
         self.twins: list[list[int]] = section.meta["twins"]
 
@@ -64,6 +63,9 @@ class Declared:
         """The intents that declare this text. The number of intents stands for None."""
         labels = self._find(key)
         return (self._find(spelled(text)) or labels) if len(labels) > 1 else labels
+
+    def has(self, text: str) -> bool:
+        return bool(self._find(sentence_key(text)))
 
     def skeletons(self, key: str) -> list[Skeleton]:
         """The declared sentences that this text could be with other values, the most literal first."""

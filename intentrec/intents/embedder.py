@@ -1,11 +1,13 @@
-"""From a text's features to the one unit vector that intents are scored on."""
+"""From a text's features to its embedding: the unit vector that the head pools, then any views."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from intentrec.encoder import views
 from intentrec.encoder.network import Features
 from intentrec.intents import spelling
 from intentrec.intents.attention import LAYERS, attend, pool, unit
@@ -18,6 +20,20 @@ def tokens_of(features: Features) -> Vector:
     return features.layers[:, LAYERS].swapaxes(0, 1).astype(np.float32, order="C")
 
 
+def _settled(raw: NDArray[np.float16]) -> Vector:
+    """Each view as a unit vector, and the acts and the refusal as probabilities."""
+    seen = raw.astype(np.float32)
+    if len(seen):
+        for view in views.VIEWS:
+            part = seen[view]
+            part /= math.sqrt(part.dot(part)) + 1e-9
+        acts = seen[views.ACT_LOGITS]
+        np.exp(acts, out=acts)
+        acts /= acts.sum()
+        seen[views.REFUSES] = 1 / (1 + math.exp(-seen[views.REFUSES]))
+    return seen
+
+
 class Embedder:
     """Joins the attended layers, any further networks' vectors, and the spelling."""
 
@@ -25,7 +41,6 @@ class Embedder:
         self._queries, self._centres = arrays["queries"], arrays["centres"]
         self._gram_weights = arrays["gram_weights"]
         self._scales, self._spelling_scale = arrays["scales"][:-1, None], float(arrays["scales"][-1])
-        self.width = self._centres.size + spelling.WIDTH
 
     def __call__(self, text: str, features: Features) -> Vector:
         tokens = tokens_of(features)
@@ -34,9 +49,8 @@ class Embedder:
             parts = np.concatenate([parts, features.extra])
         sketch = spelling.sketch(spelling.grams(text), self._gram_weights)
         sketch = sketch * (self._spelling_scale / (float(sketch @ sketch) ** 0.5 + 1e-6))
-        return np.concatenate(
-            [(unit(parts - self._centres) * self._scales).ravel(), sketch], dtype=np.float32
-        )
+        pooled = (unit(parts - self._centres) * self._scales).ravel()
+        return np.concatenate([pooled, sketch, _settled(features.views)], dtype=np.float32)
 
     def attention(self, features: Features) -> Vector:
         """Each token's share of the attention, over all heads."""

@@ -1,78 +1,101 @@
-"""From a sentence vector to a calibrated score for each intent."""
+"""From a text's embedding to the evidence on each intent, and the judge's verdict on that."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import ModuleType
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from intentrec.encoder import views
+from intentrec.intents import judge
 from intentrec.intents.embedder import Vector
-from intentrec.storage.artifact import Section
 
 _SHARPNESS = 2.0
-_FIT, _CLOSENESS, _RIVAL = 5.0, 12.5, 11.0
+# The meaning's share of the cosine that the ridge sees.
+MEANING_SHARE = 0.3
 # An excluded intent is a look-alike while its nearest example is less than this much nearer.
 _ALIKE_WITHIN = 0.1
+_JUDGE = "judge."
+_PARTS = (*views.VIEWS, views.ACT_LOGITS)
+_TEXT = slice(views.ACT_LOGITS.start, views.REFUSES + 1)
 
 
 def kernel(xp: ModuleType, cosines: Any) -> Any:
     return xp.exp(_SHARPNESS * (cosines - 1))
 
 
-def logits(fits: Vector, closeness: Vector, offset: float = 0.0) -> Vector:
-    """Each intent is scored on its own evidence, less that of its strongest rival."""
-    rivals = fits.copy()
-    best = int(fits.argmax())
-    rivals[best] = 0
-    first, second = max(float(fits[best]), 0), float(rivals.max())
-    scores = cast(Vector, _FIT * fits[:-1] + _CLOSENESS * closeness + (offset - _RIVAL * first))
-    if best < len(scores):
-        scores[best] += _RIVAL * (first - second)
-    return scores
-
-
-class Evidence(NamedTuple):
+class Likeness(NamedTuple):
     cosines: Vector  # to each landmark
-    fits: Vector  # one-against-rest ridge scores: each intent, then the declared None examples
-    closeness: Vector  # to the centre of each intent
+    table: Vector  # (kinds of likeness, intents + 1); the last column is for the None examples
+    views: Vector
+
+    @property
+    def nearest_is_none(self) -> bool:
+        return bool(self.table[judge.NEAREST].argmax() == self.table.shape[1] - 1)
 
 
 class Scorer:
-    """`vecdot` stands for matrix products here because it never starts BLAS threads."""
+    """`vecdot` stands for large matrix products here because it never starts BLAS threads."""
 
-    def __init__(self, section: Section) -> None:
-        arrays = section.arrays
+    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self._landmarks, self._centres = arrays["landmarks"], arrays["intent_centres"]
-        self._coefficients = arrays["coefficients"]
+        self._coefficients, self._traits = arrays["coefficients"], arrays["traits"]
         self.labels = arrays["labels"]
-        self._offset: float = section.meta["offset"]
+        self._meanings = arrays.get("meanings")
+        self._view_centres = [arrays["view_centres"][:, part].copy() for part in _PARTS if self.has_views]
+        self._judge = {name.removeprefix(_JUDGE): arrays[name] for name in arrays if name.startswith(_JUDGE)}
+        self.intents, self._width = self._centres.shape
 
-    def evidence(self, vector: Vector) -> Evidence:
+    @property
+    def has_views(self) -> bool:
+        return self._meanings is not None
+
+    def likeness(self, embedding: Vector) -> Likeness:
+        vector, seen = embedding[: self._width], embedding[self._width :]
+        # The column past the None examples takes the landmarks that count as nobody's example.
+        table = np.zeros((judge.PLAIN_LIKENESSES + 5 * self.has_views, self.intents + 2), np.float32)
         cosines = np.vecdot(self._landmarks, vector)
-        fits = np.vecdot(self._coefficients, kernel(np, cosines))
-        return Evidence(cosines, fits, np.vecdot(self._centres, vector))
+        np.vecdot(self._centres, vector, out=table[judge.CLOSENESS, :-2])
+        if self._meanings is not None:
+            meanings = np.vecdot(self._meanings, seen[views.MEANING])
+            cosines += MEANING_SHARE * (meanings - cosines)
+            np.maximum.at(table[judge.PLAIN_LIKENESSES], self.labels, meanings)
+            for row, centres, part in zip(table[-len(_PARTS) :], self._view_centres, _PARTS, strict=True):
+                np.vecdot(centres, seen[part], out=row[:-2])
+        np.maximum.at(table[judge.NEAREST], self.labels, cosines)
+        np.vecdot(self._coefficients, kernel(np, cosines), out=table[judge.FIT, :-1])
+        return Likeness(cosines, table[:, :-1], seen)
 
-    def logits(self, evidence: Evidence) -> Vector:
-        return logits(evidence.fits, evidence.closeness, self._offset)
+    def evidence(self, likeness: Likeness) -> Vector:
+        """As `judge` lays it out."""
+        table, text = likeness.table, likeness.views[_TEXT, None]
+        kinds, own = len(table), table[:, :-1]
+        best = np.maximum(np.sort(table)[:, -2:], 0)
+        evidence = np.empty((2 * kinds + len(self._traits) + len(text), self.intents), np.float32)
+        evidence[:kinds] = own
+        evidence[kinds : 2 * kinds] = np.where(own == best[:, 1:], best[:, :1], best[:, 1:])
+        evidence[2 * kinds : 2 * kinds + len(self._traits)] = self._traits
+        evidence[len(evidence) - len(text) :] = text
+        return evidence
 
-    def among(self, evidence: Evidence, allowed: list[int], twins: Sequence[Sequence[int]]) -> Vector:
-        """The logits of the allowed intents, with what excluded look-alikes took from them given back.
+    def odds(self, likeness: Likeness) -> Vector:
+        odds: Vector = judge.judge(self._judge, self.evidence(likeness))
+        return odds
 
-        An excluded intent that fits the text clearly better still counts against them. `twins` gives, for
-        each intent, those that share a declared sentence with it.
+    def among(self, likeness: Likeness, allowed: list[int], twins: Sequence[Sequence[int]]) -> Likeness:
+        """The likeness had the bot lacked the excluded intents that look like the nearest allowed one.
+
+        An excluded intent that fits the text clearly better is still a rival. `twins` gives, for each
+        intent, those that share a declared sentence with it.
         """
-        nearest = np.full(len(evidence.fits) + 1, -1, np.float32)
-        np.maximum.at(nearest, self.labels, evidence.cosines)
-        scores = self.logits(evidence)[allowed]
-        for position in np.argsort(-nearest[allowed], kind="stable")[:3]:
-            intent = allowed[position]
-            alike = (1 - (nearest[:-1] - nearest[intent]) / _ALIKE_WITHIN).clip(0, 1)
-            alike[list(twins[intent])] = 1
-            # An intent much farther off than this one is no look-alike either.
-            alike[nearest[:-1] < nearest[intent] - 2 * _ALIKE_WITHIN] = 0
-            alike[[*allowed, -1]] = 0
-            taken = alike * evidence.fits.clip(0)
-            fits = evidence.fits - taken
-            fits[intent] += taken.sum()
-            scores[position] = self.logits(evidence._replace(fits=fits))[intent]
-        return scores
+        table = likeness.table.copy()
+        fits, nearest = table[judge.FIT], table[judge.NEAREST]
+        intent = allowed[int(nearest[allowed].argmax())]
+        alike = (1 - (nearest - nearest[intent]) / _ALIKE_WITHIN).clip(0, 1)
+        alike[list(twins[intent])] = 1
+        alike[[*allowed, -1]] = 0
+        # An intent much farther off than this one took nothing from it.
+        fits[intent] += (alike * fits.clip(0))[nearest > nearest[intent] - 2 * _ALIKE_WITHIN].sum()
+        table *= 1 - alike
+        return likeness._replace(table=table)

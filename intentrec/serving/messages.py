@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from intentrec.explanation import Attended, Neighbour
-from intentrec.result import EntityMatch
+from intentrec.result import EntityMatch, Reason
 from intentrec.serving.refusal import Refusal
 
 MAX_BATCH = 1_000
@@ -27,6 +27,7 @@ class Parsed(BaseModel):
     confidence: float
     ranking: list[tuple[str, float]]
     negated: str | None
+    reason: Reason | None = None
     slots: dict[str, Any]
     entities: list[EntityMatch]
     missing: list[str]
@@ -75,6 +76,7 @@ class Explained(BaseModel):
     runner_up: tuple[str, float] | None
     nearest: list[dict[str, Any]] = Field(description=f"Examples, each with {', '.join(Neighbour._fields)}.")
     attention: list[dict[str, Any]] = Field(description=f"Words, each with {', '.join(Attended._fields)}.")
+    mattered: list[str] = Field(description="The words without which the answer is clearly less likely.")
 
 
 class Bot(BaseModel):

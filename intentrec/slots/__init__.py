@@ -21,6 +21,10 @@ class SlotFiller:
                 self._owners.setdefault(role.name, []).append(intent)
         self.names: frozenset[str] = frozenset(self._owners)
 
+    def has(self, intent: str | None) -> bool:
+        """Whether this intent has slots."""
+        return intent in self._roles
+
     def entities(self, text: str, features: Features, intent: str, turn: Turn) -> list[EntityMatch]:
         """The matches of this intent's slots, as if it had been found."""
         if self._reader is None or intent not in self._roles:
@@ -35,10 +39,14 @@ class SlotFiller:
         """Whether the value is listed, a pattern's or built in, rather than only learned."""
         return self._reader is not None and self._reader.listed(match, intent)
 
+    def known_values(self, text: str) -> dict[str, list[tuple[int, int, str]]]:
+        """For each intent, where the text has a listed value of one of its slots, and which slot that is."""
+        return self._reader.known_values(Words(text)) if self._reader else {}
+
     def result(self, text: str, features: Features, decision: Decision, turn: Turn) -> Result:
         reader, intent = self._reader, decision.intent or decision.negated or ""
         if reader is None or not (intent in self._roles or turn.expect or turn.after):
-            return Result(text, *decision, {}, [], [])
+            return decision.result(text, {}, [], [])
         words = Words(text)
         if continued := dialogue.follow_up(reader, words, features, decision, turn):
             return continued
@@ -57,7 +65,7 @@ class SlotFiller:
             borrowed = [role for role in self._roles[owner] if role.name in names]
             roles = roles + [role._replace(required=False, default=None) for role in borrowed]
         slots, missing = form.fill(roles, matches)
-        return Result(text, *decision, slots, matches, [] if decision.negated else missing)
+        return decision.result(text, slots, matches, [] if decision.negated else missing)
 
     def _other_owners(
         self, asked: tuple[str, ...], intent: str, decision: Decision, turn: Turn

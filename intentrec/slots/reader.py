@@ -75,6 +75,15 @@ class Reader:
             for span, flag in zip(spans, flags, strict=True)
         ]
 
+    def known_values(self, words: Words) -> dict[str, list[tuple[int, int, str]]]:
+        listed = self._finder.find_listed(words, range(len(self.schema.kinds)))
+        found: dict[str, list[tuple[int, int, str]]] = {}
+        for intent, roles in self.schema.roles.items() if listed else ():
+            names = {role.kind: role.name for role in roles}
+            if spans := [(c.start, c.end, names[c.kind]) for c in listed if c.firm and c.kind in names]:
+                found[intent] = spans
+        return found
+
     def listed(self, match: EntityMatch, intent: str) -> bool:
         for role in self.schema.roles.get(intent, ()):
             if role.name == match.slot:

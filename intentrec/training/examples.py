@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from intentrec.declare.spec import Gap, IntentSpec, Sentence
-from intentrec.text import MAX_TEXT_LENGTH, stable_hash
+from intentrec.text import MAX_EXAMPLE_LENGTH, stable_hash
 from intentrec.training import pools
 
 
@@ -47,4 +47,4 @@ def write(sentence: Sentence) -> Example:
             mentions.append(Mention(len(text), len(text) + len(part.text), part.slot))
             part = part.text
         text += part
-    return Example(text[:MAX_TEXT_LENGTH], tuple(m for m in mentions if m.end <= MAX_TEXT_LENGTH))
+    return Example(text[:MAX_EXAMPLE_LENGTH], tuple(m for m in mentions if m.end <= MAX_EXAMPLE_LENGTH))

@@ -23,7 +23,6 @@ BACKGROUND = -1
 class Row(NamedTuple):
     text: str
     label: int  # an intent's index; the number of intents for a None example; or BACKGROUND
-    family: int  # rows from one declaration share it, and are held out together; -1 is never held out
     weight: float = 1.0
 
 
@@ -59,22 +58,21 @@ def declared_rows(spec: Spec) -> list[Row]:
         few = sum(map(len, intent.groups)) < FEW_SENTENCES
         seen: set[str] = set()
         for group in intent.groups:
-            family = len(rows)
             for sentence in sample(group, _PER_TEMPLATE):
                 open_gap = any(isinstance(part, Gap) and not part.text for part in sentence)
                 for variant in range(_FILLINGS if few and open_gap else 1):
                     text = render(sentence, intent, spec.language, variant).text
                     if text not in seen:
                         seen.add(text)
-                        rows.append(Row(text, label, family))
+                        rows.append(Row(text, label))
         rows += [row for row in _described(intent, label, few) if row.text not in seen]
-    return rows + [Row(text, len(spec.intents), len(rows) + n) for n, text in enumerate(spec.none)]
+    return rows + [Row(text, len(spec.intents)) for text in spec.none]
 
 
 def background_rows() -> list[Row]:
     """Model-written messages on many topics, which stand for everything that a bot is not about."""
     lines = resources.files("intentrec.training").joinpath("background.txt").read_text("utf-8").splitlines()
-    return [Row(line, BACKGROUND, -1) for line in lines]
+    return [Row(line, BACKGROUND) for line in lines]
 
 
 def spoken(name: str) -> str:
@@ -84,7 +82,7 @@ def spoken(name: str) -> str:
 
 def _described(intent: IntentSpec, label: int, few: bool) -> list[Row]:
     """A name is one more example, where there are few. So are a description and, faintly, the responses."""
-    rows = [Row(spoken(intent.name), label, -1)] if few else []
+    rows = [Row(spoken(intent.name), label)] if few else []
     if intent.description:
-        rows.append(Row(intent.description, label, -1))
-    return rows + [Row(text, label, -1, _RESPONSE_WEIGHT) for text in sample(intent.responses, 5)]
+        rows.append(Row(intent.description, label))
+    return rows + [Row(text, label, _RESPONSE_WEIGHT) for text in sample(intent.responses, 5)]

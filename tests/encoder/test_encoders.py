@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from intentrec import Entity, Intent, IntentRec, IntentRecError
-from intentrec.encoder import catalog, quantize, session
+from intentrec.encoder import adapter, catalog, quantize, session
 from intentrec.encoder.network import GRAPH, Features
 
 TEXT = "could you move my appointment to Friday?"
@@ -28,6 +28,7 @@ def test_converted_encoder_matches_the_original():
     (source,) = catalog.sources("fast")
     original = transformers.AutoModel.from_pretrained(source.name, revision=source.revision)
     tokenizer = transformers.AutoTokenizer.from_pretrained(source.name, revision=source.revision)
+    adapter.merge(original, adapter.load(source.adapter))
     with torch.no_grad():
         states = original(**tokenizer(TEXT, return_tensors="pt"), output_hidden_states=True).hidden_states
     expected = torch.stack([states[layer][0] for layer in (1, 3, 5, 6)], 1)
@@ -68,7 +69,6 @@ def test_other_languages_get_the_multilingual_encoder_and_no_english_rules():
     assert bot.parse("bitte die Bestellung stornieren").intent == "storno"
     assert bot.parse("后天杭州会下雨吗").slots == {"ort": "杭州"}
     assert bot.parse("wer schrieb diese Oper").intent is None
-    assert "negation" not in bot._engine().artifact
 
 
 @pytest.mark.parametrize("name", ["fats", "./nowhere", "no such thing"])

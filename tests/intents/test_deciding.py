@@ -166,8 +166,9 @@ def test_any_text_gets_a_normal_result(shop, text):
 
 
 def test_overlong_text_is_none_with_a_warning(shop):
-    with pytest.warns(IntentRecWarning, match="2,000 characters"):
-        assert shop.parse("cancel my order " * 200).intent is None
+    with pytest.warns(IntentRecWarning, match="20,000 characters"):
+        result = shop.parse("cancel my order " * 2000)
+    assert (result.intent, result.reason) == (None, "too_long")
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from intentrec.storage import artifact
 HERE = Path(__file__).parent
 
 
-@pytest.mark.parametrize("version", range(1, artifact.FORMAT + 1))
+@pytest.mark.parametrize("version", range(1, artifact.FORMAT))
 def test_bundle_opens_and_answers_as_it_did(version):
     model = intentrec.load(HERE / f"format-{version}")
     assert (model.name, model.threshold) == ("sample", 0.4)

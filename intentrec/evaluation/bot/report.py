@@ -31,7 +31,7 @@ def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -
         if not rows:
             raise IntentRecError(f"{labelled} holds no labelled sentences. Add some, or leave the file out.")
         predictions = predict(model, [row.text for row in rows])
-        found += advice.unknown_labels(rows, model._engine().decider.intents)
+        found += advice.unknown_labels(rows, model._engine().reader.intents)
     elif isinstance(model, Model):
         raise IntentRecError(
             "A bundle has no declarations to cross-validate. Pass a file of labelled sentences."

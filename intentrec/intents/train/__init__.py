@@ -1,93 +1,95 @@
 """Training of everything that decides the intent."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 import torch
 
-from intentrec.declare.spec import Spec
+from intentrec.declare.spec import IntentSpec, Spec
 from intentrec.encoder.cached import CachedEncoder
-from intentrec.english import mood
+from intentrec.intents import spelling, typos
 from intentrec.intents.embedder import Embedder
-from intentrec.intents.train.blends import blended_rows
-from intentrec.intents.train.calibration import fit_offset
+from intentrec.intents.scoring import Scorer
+from intentrec.intents.train import unlabeled
 from intentrec.intents.train.declared import index_declared
 from intentrec.intents.train.embedding import fit_embedder
-from intentrec.intents.train.fitting import Fit
-from intentrec.intents.train.negation import fit_negation
-from intentrec.intents.train.unlabeled import adopt
+from intentrec.intents.train.fitting import fit_scorer
+from intentrec.lang.clauses import REFUSAL
 from intentrec.storage.artifact import Artifact, Section
+from intentrec.text import normalise
 from intentrec.training.examples import render
-from intentrec.training.rows import BACKGROUND, Row, background_rows, balanced, declared_rows, sample, spoken
+from intentrec.training.rows import Row, background_rows, balanced, declared_rows, sample
 
 _ATTENTION_ROWS, _ATTENTION_BACKGROUND = 2_000, 80
 _UNLABELED = 30_000
+_VOCABULARY, _STAND_IN_SENTENCES = 5_000, 20
 # A generated sentence counts for less than a declared one (Garg, 2018, A.2.2).
 _SIMILAR_WEIGHT = 0.1
 
 
-def fit_intents(spec: Spec, encoder: CachedEncoder, tokens: CachedEncoder) -> Artifact:
-    """`tokens` is the encoder's first network alone, which is all that the negation model reads."""
+def fit_intents(spec: Spec, encoder: CachedEncoder, judge: Mapping[str, np.ndarray]) -> Artifact:
     intents = len(spec.intents)
     rows, background = declared_rows(spec), background_rows()
-    if spec.english:
-        rows += blended_rows(rows, [spoken(intent.name) for intent in spec.intents])
-    similar, dissimilar = _generated(spec, encoder)
+    generated = _generated(spec, encoder)
 
     # None examples stay out of attention, so that they cannot blur what tells the intents apart.
-    attended = balanced([row for row in rows if row.label < intents and row.weight == 1], _ATTENTION_ROWS, 2)
-    contrast = sample(background, _ATTENTION_BACKGROUND)
+    examples = [row for row in rows if row.label < intents and row.weight == 1]
+    attended, contrast = balanced(examples, _ATTENTION_ROWS, 2), sample(background, _ATTENTION_BACKGROUND)
     texts = [row.text for row in (*attended, *contrast)]
     arrays = fit_embedder(attended, contrast, dict(zip(texts, encoder.stream(texts), strict=True)))
-    embedder = Embedder(arrays)
+    arrays |= {f"judge.{name}": weights for name, weights in judge.items()}
+    embedder, width = Embedder(arrays), arrays["centres"].size + spelling.WIDTH
 
     def embed(texts: Sequence[str]) -> torch.Tensor:
-        vectors = (
-            embedder(text, features) for text, features in zip(texts, encoder.stream(texts), strict=True)
-        )
-        return torch.from_numpy(np.fromiter(vectors, np.dtype((np.float32, embedder.width)), len(texts)))
+        embeddings = map(embedder, texts, encoder.stream(texts))
+        first = next(embeddings)
+        return torch.from_numpy(np.fromiter(chain([first], embeddings), (np.float32, len(first)), len(texts)))
 
-    taught = rows + similar
-    around = embed([row.text for row in background])
-    fit = Fit(taught, embed([row.text for row in taught]), background, around, intents)
-    offset = fit_offset(fit, english=spec.english)
+    taught = rows + [
+        Row(text, label, _SIMILAR_WEIGHT) if similar else Row(text, intents)
+        for text, label, similar in generated
+    ]
+    embeddings, around = embed([row.text for row in taught]), embed([row.text for row in background])
+    scorer, landmarks = fit_scorer(taught, embeddings, around, intents, width)
     if spec.unlabeled:
-        logs = sample(spec.unlabeled, _UNLABELED)
-        fit, offset = adopt(fit, offset, logs, embed(logs))
+        texts = sample(spec.unlabeled, _UNLABELED)
+        logs = unlabeled.Logs(texts, embed(texts), width)
+        for _ in range(unlabeled.ROUNDS):
+            adopted, embedded = logs.adopted(Scorer(arrays | scorer))
+            together = torch.cat([embeddings, embedded])
+            scorer, landmarks = fit_scorer(taught + adopted, together, around, intents, width)
 
-    landmarks = [fit.rows[index] for index in fit.marks.tolist()]
+    words = Counter(word for row in examples for word in typos.WORD.findall(row.text.lower()))
     meta = {
         "names": [intent.name for intent in spec.intents],
-        "offset": offset,
-        # For explanations. Logs are people's own messages, so their text never enters a model.
-        "texts": [row.text if row.weight == 1 else None for row in landmarks if row.label != BACKGROUND],
-        "asking": _asking(spec, rows),
-        "generated": [[row.text, row.label, row.weight > 0] for row in similar + dissimilar],
+        # For explanations. Logs and None examples are people's own messages, so their text enters no model.
+        "texts": [row.text if row.weight == 1 and row.label < intents else None for row in landmarks],
+        "vocabulary": [word for word, _ in words.most_common(_VOCABULARY)],
+        "stand_ins": {i.name: _stand_ins(i, spec.language) for i in spec.intents if i.slots},
+        "negation": spec.negation,
+        "refusing": sorted({row.label for row in examples if REFUSAL.search(normalise(row.text))}),
+        "generated": generated,
     }
-    artifact = {"intents": Section(meta, arrays | fit.arrays()), "declared": index_declared(spec, rows)}
-    if spec.negation and spec.english:
-        artifact["negation"] = fit_negation(rows, background, dissimilar, intents, tokens)
-    return artifact
+    return {"intents": Section(meta, arrays | scorer), "declared": index_declared(spec, rows)}
 
 
-def _generated(spec: Spec, encoder: CachedEncoder) -> tuple[list[Row], list[Row]]:
-    """Similar sentences, and dissimilar ones, which have no weight as examples."""
+def _generated(spec: Spec, encoder: CachedEncoder) -> list[tuple[str, int, bool]]:
+    """Each sentence that augmentation makes, its intent, and whether it is similar."""
     if not spec.augment:
-        return [], []
+        return []
     from intentrec.augment import generate
 
     labels = {intent.name: label for label, intent in enumerate(spec.intents)}
-    rows = []
-    for made in generate(spec, encoder):
-        label = labels[made.intent]
-        text = render(made.sentence, spec.intents[label], spec.language).text
-        rows.append(Row(text, label, -1, _SIMILAR_WEIGHT * made.similar))
-    return [row for row in rows if row.weight], [row for row in rows if not row.weight]
+    made = ((made, labels[made.intent]) for made in generate(spec, encoder))
+    return [(render(m.sentence, spec.intents[n], spec.language).text, n, m.similar) for m, n in made]
 
 
-def _asking(spec: Spec, rows: Sequence[Row]) -> list[int]:
-    """The intents whose every example is a question."""
-    examples = [row for row in rows if row.family >= 0 and row.label < len(spec.intents) and spec.english]
-    return sorted(
-        {row.label for row in examples} - {row.label for row in examples if not mood.is_question(row.text)}
-    )
+def _stand_ins(intent: IntentSpec, language: str) -> dict[str, str]:
+    """For each slot, the value that its examples have most often."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for group in intent.groups[:_STAND_IN_SENTENCES]:
+        text, mentions = render(group[0], intent, language)
+        counts.update((slot, text[start:end]) for start, end, slot in mentions)
+    return dict(pair for pair, _ in reversed(counts.most_common()))

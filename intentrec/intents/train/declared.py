@@ -45,7 +45,6 @@ def index_declared(spec: Spec, rows: Sequence[Row]) -> Section:
         ]
     meta = {
         "skeletons": index,
-        "has_known_values": any(s.known for found in skeletons.values() for s in found.values()),
         "conflicts": _conflicts(spec, shared),
         "twins": _twins(spec, shared),
     }

@@ -1,13 +1,15 @@
-"""Fitting the scorer on sentence vectors."""
+"""Fitting the scorer on embeddings."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 import torch
 
-from intentrec.intents import scoring
+from intentrec.encoder import views
 from intentrec.intents.attention import unit
-from intentrec.intents.train.ridge import Ridge
+from intentrec.intents.scoring import MEANING_SHARE
+from intentrec.intents.train.ridge import fit_ridge
 from intentrec.training.rows import BACKGROUND, Row, balanced
 
 # Each costs time in every parse. Bots with fewer examples than this lose nothing.
@@ -19,68 +21,58 @@ _BACKGROUND_KEPT = 120
 _COVERED = 0.5
 
 
-class Fit:
-    """The ridge and the intents' centres, for labelled rows and the background that they do not cover."""
+def fit_scorer(
+    rows: Sequence[Row], embeddings: torch.Tensor, around: torch.Tensor, intents: int, width: int
+) -> tuple[dict[str, np.ndarray], list[Row]]:
+    """The arrays of a `Scorer`, less its judge, and the rows that are landmarks.
 
-    def __init__(
-        self,
-        rows: Sequence[Row],
-        vectors: torch.Tensor,
-        background: Sequence[Row],
-        around: torch.Tensor,
-        intents: int,
-    ) -> None:
-        self.intents, self._given, self._background = intents, len(rows), (background, around)
-        labels = torch.tensor([row.label for row in rows])
-        weights = torch.tensor([row.weight for row in rows])
-        self.sums = torch.zeros(intents + 1, vectors.shape[1])
-        for part in torch.arange(len(rows)).split(4096):
-            self.sums.index_add_(0, labels[part], vectors[part] * weights[part, None])
-        self.sums = self.sums[:-1]
-        self.centres = unit(self.sums)
+    `around` embeds the background, and `width` is that of an embedding before its views.
+    """
+    labels = torch.tensor([row.label for row in rows])
+    weights = torch.tensor([row.weight for row in rows])
+    sums = torch.zeros(intents + 1, embeddings.shape[1])
+    for part in torch.arange(len(rows)).split(4096):
+        sums.index_add_(0, labels[part], embeddings[part] * weights[part, None])
+    sizes = torch.bincount(labels, weights, intents)[:intents].float()
+    means = sums[:-1] / sizes[:, None]
 
-        place = {row: index for index, row in enumerate(rows)}
-        trusted = [row for row in rows if row.weight == 1]
-        chosen = balanced(trusted, _LANDMARKS, _LANDMARKS_PER_INTENT)
-        chosen += balanced(
-            [row for row in rows if row.weight < 1], min(_LANDMARKS - len(chosen), len(rows)), 0
-        )
-        marks = torch.tensor(sorted(place[row] for row in chosen))
+    def for_kernel(embedded: torch.Tensor) -> torch.Tensor:
+        if embedded.shape[1] == width:
+            return embedded
+        meanings = embedded[:, width:][:, views.MEANING]
+        return torch.cat([embedded[:, :width] * (1 - MEANING_SHARE) ** 0.5, meanings * MEANING_SHARE**0.5], 1)
 
-        own = torch.cat([vectors[marks[labels[marks] < intents]], self.centres])
-        nearness = (around @ own.T).amax(1)
-        order = nearness.argsort(descending=True, stable=True)
-        kept = order[nearness[order] < _COVERED][:_BACKGROUND_KEPT]
+    marks = _landmarks(rows)
+    own = for_kernel(torch.cat([embeddings[marks[labels[marks] < intents]], means]))
+    nearness = (for_kernel(around) @ unit(own).T).amax(1)
+    order = nearness.argsort(descending=True, stable=True)
+    kept = around[order[nearness[order] < _COVERED][:_BACKGROUND_KEPT]]
+    landmarks, nobody = torch.cat([embeddings[marks], kept]), torch.full((len(kept),), BACKGROUND)
 
-        self.rows = [*rows, *(background[index] for index in kept.tolist())]
-        self.vectors = torch.cat([vectors, around[kept]])
-        self.labels = torch.cat([labels, torch.full((len(kept),), BACKGROUND)])
-        self.weights = torch.cat([weights, torch.ones(len(kept))])
-        self.marks = torch.cat([marks, len(rows) + torch.arange(len(kept))])
-        self.ridge = Ridge(self.vectors, self.labels, self.weights, self.vectors[self.marks], intents + 1)
-
-    def extended(self, rows: Sequence[Row], vectors: torch.Tensor) -> "Fit":
-        """A new fit, with these rows too."""
-        given = self._given
-        return Fit(
-            [*self.rows[:given], *rows],
-            torch.cat([self.vectors[:given], vectors]),
-            *self._background,
-            self.intents,
-        )
-
-    def arrays(self) -> dict[str, np.ndarray]:
-        """The arrays of a `Scorer`."""
-        return {
-            "landmarks": self.vectors[self.marks].numpy(),
-            "labels": self.labels[self.marks].numpy(),
-            "coefficients": self.ridge.coefficients.numpy(),
-            "intent_centres": self.centres.numpy(),
-        }
+    chunks = zip(embeddings.split(4096), labels.split(4096), weights.split(4096), strict=True)
+    taught = ((for_kernel(chunk), *rest) for chunk, *rest in [*chunks, (kept, nobody, torch.ones(len(kept)))])
+    vectors, seen = means[:, :width], means[:, width:]
+    traits = [sizes.log(), torch.full((intents,), math.log(intents)), vectors.norm(dim=1)]
+    arrays = {
+        "landmarks": landmarks[:, :width],
+        # A faint row teaches the ridge and the centres, but is nobody's nearest example.
+        "labels": torch.cat([labels.where(weights == 1, BACKGROUND)[marks], nobody]),
+        "coefficients": fit_ridge(taught, for_kernel(landmarks), intents + 1),
+        "intent_centres": unit(vectors),
+    }
+    if seen.shape[1]:
+        traits += [seen[:, view].norm(dim=1) for view in views.VIEWS]
+        traits += seen[:, views.ACT_LOGITS.start : views.REFUSES + 1].unbind(1)
+        centres = [*(unit(seen[:, view]) for view in views.VIEWS), seen[:, views.ACT_LOGITS]]
+        arrays |= {"meanings": landmarks[:, width:][:, views.MEANING], "view_centres": torch.cat(centres, 1)}
+    arrays["traits"] = torch.stack(traits)
+    return {name: array.contiguous().numpy() for name, array in arrays.items()}, [
+        rows[n] for n in marks.tolist()
+    ]
 
 
-def best_intents(fits: torch.Tensor, closeness: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-    """For each text, its highest logit before the offset, and that intent."""
-    logits = (scoring.logits(*pair) for pair in zip(fits.numpy(), closeness.numpy(), strict=True))
-    best, labels = zip(*((float(row.max()), int(row.argmax())) for row in logits), strict=True)
-    return torch.tensor(best), torch.tensor(labels)
+def _landmarks(rows: Sequence[Row]) -> torch.Tensor:
+    place = {row: index for index, row in enumerate(rows)}
+    chosen = balanced([row for row in rows if row.weight == 1], _LANDMARKS, _LANDMARKS_PER_INTENT)
+    chosen += balanced([row for row in rows if row.weight < 1], min(_LANDMARKS - len(chosen), len(rows)), 0)
+    return torch.tensor(sorted(place[row] for row in chosen))

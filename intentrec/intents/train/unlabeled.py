@@ -2,39 +2,35 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 
-from intentrec.intents.train.fitting import Fit, best_intents
+from intentrec.intents.judge import ASKS
+from intentrec.intents.scoring import Scorer
 from intentrec.training.rows import Row
 
-_ROUNDS = 2
+ROUNDS = 2
 _NEIGHBOURS, _THEIR_VOTE = 10, 0.6
-_LEAST_LOGIT = -1.5
+_LEAST_ODDS = -1.5
 _WEIGHT = 0.05
 _PER_INTENT = 100
-# Adopted texts widen each intent, which draws out-of-scope text nearer too.
-_MOST_STRICTER = 0.6
 
 
-def adopt(fit: Fit, offset: float, texts: Sequence[str], vectors: torch.Tensor) -> tuple[Fit, float]:
-    """The fit with the adopted texts, and its offset."""
-    count = min(_NEIGHBOURS + 1, len(texts))
-    neighbours = torch.cat([(part @ vectors.T).topk(count).indices for part in vectors.split(1024)])
-    # In short logs, the nearest texts are not near.
-    vote = _THEIR_VOTE * min(1, len(texts) / (2 * _NEIGHBOURS * fit.intents)) ** 2
-    taught = fit
-    for _ in range(_ROUNDS):
-        evidence = taught.ridge.fits(vectors), vectors @ taught.centres.T
-        # A text's neighbours in the logs probably share its intent, so they vote too.
-        for part in evidence:
-            part.lerp_(torch.nn.functional.embedding_bag(neighbours, part, mode="mean"), vote)
-        best, labels = best_intents(*evidence)
+class Logs:
+    def __init__(self, texts: Sequence[str], embeddings: torch.Tensor, width: int) -> None:
+        self._texts, self._embeddings = texts, embeddings
+        vectors, count = embeddings[:, :width], min(_NEIGHBOURS + 1, len(texts))
+        self._neighbours = torch.cat([(part @ vectors.T).topk(count).indices for part in vectors.split(1024)])
+
+    def adopted(self, scorer: Scorer) -> tuple[list[Row], torch.Tensor]:
+        """The rows to add, and their embeddings."""
+        judged = (scorer.odds(scorer.likeness(embedding))[ASKS] for embedding in self._embeddings.numpy())
+        odds = torch.from_numpy(np.stack(list(judged)))
+        # A text's neighbours probably share its intent, so they vote too. In short logs they are not near.
+        vote = _THEIR_VOTE * min(1, len(odds) / (2 * _NEIGHBOURS * scorer.intents)) ** 2
+        best, labels = odds.lerp(torch.nn.functional.embedding_bag(self._neighbours, odds), vote).max(1)
         chosen: list[int] = []
-        for label in range(fit.intents):
-            likely = ((labels == label) & (best + offset > _LEAST_LOGIT)).nonzero()[:, 0]
+        for label in range(scorer.intents):
+            likely = ((labels == label) & (best > _LEAST_ODDS)).nonzero()[:, 0]
             chosen += likely[best[likely].argsort(descending=True, stable=True)[:_PER_INTENT]].tolist()
-        rows = [Row(texts[index], int(labels[index]), -1, _WEIGHT) for index in chosen]
-        taught = fit.extended(rows, vectors[chosen])
-    return taught, offset - _MOST_STRICTER * min(
-        1, _WEIGHT * len(chosen) / float(fit.weights[fit.labels >= 0].sum())
-    )
+        return [Row(self._texts[n], int(labels[n]), _WEIGHT) for n in chosen], self._embeddings[chosen]

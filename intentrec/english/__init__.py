@@ -1,1 +1,0 @@
-"""The little English grammar that negation and questions need. Other languages never reach it."""

@@ -1,0 +1,1 @@
+"""The words of particular languages, as data."""

@@ -1,0 +1,71 @@
+"""Makes every weight that intentrec ships, in intentrec/weights. Run it again to go on after a stop."""
+
+import argparse
+from pathlib import Path
+
+import torch
+from rich.progress import track
+from safetensors import numpy as safetensors
+
+from intentrec.encoder import adapter, catalog
+from pretraining import judging
+from pretraining.corpus import Bot, read_bots
+from pretraining.network import Network
+from pretraining.trials import Trials
+from pretraining.tuning import Recipe, tune
+
+# In order, since `accurate` teaches `fast`.
+RECIPES = {
+    "accurate": Recipe(rank=64, steps=1_000, rate=5e-4),
+    "fast": Recipe(rank=96, steps=1_000, rate=1e-3),
+    "multilingual": Recipe(rank=64, steps=1_000, rate=1e-3),
+}
+TEACHERS = {"fast": "accurate"}
+# The judge for encoders without an adapter.
+PLAIN = "plain"
+_TRIALS = 300
+
+
+def make_adapter(preset: str, bots: list[Bot], checkpoints: Path) -> None:
+    torch.manual_seed(0)
+    recipe, source = RECIPES[preset], catalog.PRESETS[preset][0]
+    teaching = catalog.PRESETS[TEACHERS.get(preset, preset)][0]
+    student = Network(catalog.download(source), recipe.rank)
+    teacher = Network(catalog.download(teaching), finished=teaching.adapter if preset in TEACHERS else None)
+    tune(student, teacher, bots, recipe, checkpoints / f"{preset}.safetensors")
+    assert source.adapter
+    adapter.save(student.adapter(), source.adapter)
+
+
+def make_judge(preset: str, bots: list[Bot]) -> None:
+    """Features are cached, so a second run soon reaches where the first stopped."""
+    sources = (
+        (catalog.PRESETS["fast"][0]._replace(tuned_as=None),) if preset == PLAIN else catalog.PRESETS[preset]
+    )
+    trials = track(Trials(bots, preset == "multilingual").draw(_TRIALS), "Held-out bots", _TRIALS)
+    cases = judging.gather(trials, catalog.load(sources)[0])
+    sources[0].judge.write_bytes(safetensors.save(judging.fit(cases, hidden=preset != PLAIN)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m pretraining", description=__doc__)
+    parser.add_argument("public", type=Path, metavar="PUBLIC", help="the folder of public corpora")
+    parser.add_argument("--presets", nargs="+", choices=[*RECIPES, PLAIN], default=[*RECIPES, PLAIN])
+    parser.add_argument("--only", choices=["adapters", "judges"])
+    parser.add_argument("--checkpoints", type=Path, default=Path("build/pretraining"))
+    options = parser.parse_args()
+    try:
+        bots = read_bots(options.public)
+    except FileNotFoundError as error:
+        parser.error(f"{error.filename} is missing. docs/pretraining.md lists the public corpora.")
+    options.checkpoints.mkdir(parents=True, exist_ok=True)
+    for preset in options.presets:
+        print(f"## {preset}", flush=True)
+        if preset != PLAIN and options.only != "judges":
+            make_adapter(preset, bots, options.checkpoints)
+        if options.only != "adapters":
+            make_judge(preset, bots)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+"""Fitting a judge on the evidence that the package itself gathers for held-out bots."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from intentrec.encoder.cached import CachedEncoder
+from intentrec.encoder.network import Encoder
+from intentrec.intents import judge
+from intentrec.intents.embedder import Embedder
+from intentrec.intents.scoring import Scorer
+from intentrec.intents.train import fit_intents
+from pretraining.trials import Query, Trial
+
+# The traffic that a confidence assumes: requests, near misses and unrelated text.
+TRAFFIC = {"own": 0.68, "near": 0.24, "unrelated": 0.08}
+
+_OTHER = len(judge.OUTCOMES)
+_OUTCOME_OF_KIND = {
+    "own": judge.ASKS,
+    "declined": judge.DECLINES,
+    "about": judge.MENTIONS,
+    "report": judge.MENTIONS,
+}
+_CANDIDATES = 6
+_HIDDEN, _STEPS, _BATCH, _RATE, _DECAY = 32, 3_000, 1_024, 0.01, 0.05
+
+
+class Cases(NamedTuple):
+    evidence: Tensor  # (queries, candidates, rows of evidence)
+    right: Tensor  # (queries, candidates, outcomes + 1): which outcomes are; none, past the bot's last intent
+    weights: Tensor
+
+
+def gather(trials: Iterable[Trial], encoder: Encoder) -> Cases:
+    cached, draw = CachedEncoder(encoder), np.random.default_rng(0)
+    evidence, right, weights = [], [], []
+    for trial in trials:
+        meta, arrays = fit_intents(trial.bot._freeze(), cached, {})["intents"]
+        embedder, scorer = Embedder(arrays), Scorer(arrays)
+        groups = [query.kind if query.kind in TRAFFIC else "near" for query in trial.queries]
+        sizes = Counter(groups)
+        weights += [TRAFFIC[group] / sizes[group] for group in groups]
+        texts = [query.text for query in trial.queries]
+        for query, features in zip(trial.queries, cached.stream(texts), strict=True):
+            found = scorer.evidence(scorer.likeness(embedder(query.text, features))).T
+            order = np.argsort(-found[:, judge.FIT] - found[:, judge.CLOSENESS])
+            # One candidate is any far intent, so that the judge is sound there too.
+            chosen = [*order[: _CANDIDATES - 1], *draw.permutation(order[_CANDIDATES - 1 :])[:1]]
+            padding = (0, _CANDIDATES - len(chosen)), (0, 0)
+            evidence.append(np.pad(found[chosen], padding, "edge"))
+            right.append(
+                np.pad([_right(query, meta["names"][label], trial.shape) for label in chosen], padding)
+            )
+    return Cases(
+        torch.from_numpy(np.stack(evidence)), torch.from_numpy(np.stack(right)), torch.tensor(weights)
+    )
+
+
+def _right(query: Query, intent: str, shape: str) -> np.ndarray:
+    outcomes = np.zeros(_OTHER + 1, bool)
+    outcomes[_OUTCOME_OF_KIND.get(query.kind, _OTHER) if query.intent == intent else _OTHER] = True
+    # In a family, nothing says which request a remark or a refusal is about.
+    if shape == "family" and query.intent != intent:
+        outcomes[[judge.DECLINES, judge.MENTIONS]] = True
+    return outcomes
+
+
+def fit(cases: Cases, *, hidden: bool) -> dict[str, np.ndarray]:
+    """Without a hidden layer it is linear, and tells only whether a text is about an intent."""
+    torch.manual_seed(0)
+    rows = cases.evidence.flatten(0, 1)
+    mean, spread = rows.mean(0), rows.std(0) + 1e-3
+    evidence, outcomes = (cases.evidence - mean) / spread, len(judge.OUTCOMES)
+    weights = {"direct": torch.zeros(outcomes, len(mean)), "bias": torch.full((outcomes, 1), -4.0)}
+    right, shares = cases.right, cases.weights
+    if hidden:
+        weights["hidden"] = torch.randn(_HIDDEN, len(mean)) / len(mean) ** 0.5
+        weights |= {"hidden_bias": torch.zeros(_HIDDEN, 1), "out": torch.zeros(outcomes, _HIDDEN)}
+    else:
+        # An encoder without an adapter cannot tell these from requests, and must not doubt all for them.
+        shares = shares * (right[..., _OTHER] | ~right[..., judge.DECLINES :].any(-1)).all(1)
+    optimizer = torch.optim.AdamW(
+        [tensor.requires_grad_() for tensor in weights.values()], weight_decay=_DECAY
+    )
+    for step in range(_STEPS):
+        batch = torch.multinomial(shares, _BATCH, replacement=True)
+        odds = judge.judge(weights, evidence[batch].flatten(0, 1).T).T.reshape(_BATCH, _CANDIDATES, outcomes)
+        _loss(odds, right[batch]).backward()
+        optimizer.param_groups[0]["lr"] = _RATE * (1 - step / _STEPS)
+        optimizer.step()
+        optimizer.zero_grad()
+    weights = {name: tensor.detach() for name, tensor in weights.items()}
+    for matrix, bias in (("direct", "bias"), ("hidden", "hidden_bias"))[: 1 + hidden]:
+        weights[matrix] /= spread
+        weights[bias] -= weights[matrix] @ mean[:, None]
+    if not hidden:
+        weights["direct"][judge.DECLINES :], weights["bias"][judge.DECLINES :] = 0, judge.NEVER
+    return {name: tensor.numpy() for name, tensor in weights.items()}
+
+
+def _loss(odds: Tensor, right: Tensor) -> Tensor:
+    """Each candidate gets a right outcome, and the one that is asked for ranks first."""
+    chances, real = torch.nn.functional.pad(odds, (0, 1)).log_softmax(-1), right.any(-1)
+    judged = -chances.masked_fill(~right, -1e4).logsumexp(-1)[real].sum()
+    logits = chances[..., judge.ASKS] - chances[..., judge.DECLINES :].logsumexp(-1)
+    ranked = -logits.masked_fill(~real, -1e4).log_softmax(1)[right[..., judge.ASKS]].sum()
+    return (judged + ranked) / len(odds)
