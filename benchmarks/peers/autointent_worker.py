@@ -26,10 +26,10 @@ def load(model_dir: Path) -> protocol.Parser:
     names = json.loads((model_dir / "intents.json").read_text())
     pipeline = Pipeline.load(model_dir)
 
-    def parse(text: str) -> tuple[str | None, list[protocol.Span]]:
+    def parse(text: str) -> protocol.Answer:
         # Accuracy is top-1, so AutoIntent loses nothing to its threshold.
         scores = pipeline.predict_with_metadata([text]).utterances[0].score
-        return names[scores.index(max(scores))], []
+        return names[scores.index(max(scores))], [], None
 
     return parse
 

@@ -34,10 +34,10 @@ def train(train_file: Path, model_dir: Path) -> None:
 def load(model_dir: Path) -> protocol.Parser:
     model = loaded(model_dir)
 
-    def parse(text: str) -> tuple[str | None, list[protocol.Span]]:
+    def parse(text: str) -> protocol.Answer:
         result = model.parse(text)
         top = result.ranking[0][0] if result.ranking else None
-        return top, [(e.slot, e.start, e.end) for e in result.entities]
+        return top, [(e.slot, e.start, e.end) for e in result.entities], result.confidence
 
     return parse
 

@@ -19,7 +19,9 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 Record = dict[str, Any]
 Span = tuple[str, int, int]
-Parser = Callable[[str], tuple[str | None, list[Span]]]
+# The likeliest intent, the slots, and the confidence where the system gives one.
+Answer = tuple[str | None, list[Span], float | None]
+Parser = Callable[[str], Answer]
 Action = Callable[[Path, Path], Record]
 
 
@@ -52,9 +54,10 @@ def parsing(load: Callable[[Path], Parser]) -> Action:
         report: Record = {"answered_at": time.monotonic(), "peak_mib": peak_mib(), "predictions": []}
         for row in read_rows(texts_file):
             start = time.perf_counter()
-            intent, spans = parse(row["text"])
+            intent, spans, confidence = parse(row["text"])
+            seconds = time.perf_counter() - start
             report["predictions"].append(
-                {"seconds": time.perf_counter() - start, "intent": intent, "spans": spans}
+                {"seconds": seconds, "intent": intent, "spans": spans, "confidence": confidence}
             )
         return report
 

@@ -43,11 +43,12 @@ def load(model_dir: Path) -> protocol.Parser:
     agent = Agent.load(model_dir / "model.tar.gz")
     loop = asyncio.new_event_loop()
 
-    def parse(text: str) -> tuple[str | None, list[protocol.Span]]:
+    def parse(text: str) -> protocol.Answer:
         result = loop.run_until_complete(agent.parse_message(text))
         # Accuracy is top-1, so Rasa loses nothing for falling back when it is unsure.
-        names = (item["name"] for item in result["intent_ranking"] if item["name"] != "nlu_fallback")
-        return next(names, None), [(e["entity"], e["start"], e["end"]) for e in result["entities"]]
+        top = next(item for item in result["intent_ranking"] if item["name"] != "nlu_fallback")
+        spans = [(e["entity"], e["start"], e["end"]) for e in result["entities"]]
+        return top["name"], spans, float(top["confidence"])
 
     return parse
 

@@ -21,7 +21,7 @@ def load(model_dir: Path) -> protocol.Parser:
     routes = [Route(name=name, utterances=texts) for name, texts in utterances.items()]
     encoder = HuggingFaceEncoder(name=protocol.ENCODER, device="cpu")
     router = IndexedRouter(encoder=encoder, routes=routes)
-    return lambda text: (router(text).name, [])
+    return lambda text: (router(text).name, [], None)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,12 @@ def train(train_file: Path, model_dir: Path) -> None:
 
 def load(model_dir: Path) -> protocol.Parser:
     model = SetFitModel.from_pretrained(str(model_dir), device="cpu")
-    return lambda text: (str(model.predict(text, show_progress_bar=False)), [])
+
+    def parse(text: str) -> protocol.Answer:
+        chances = model.predict_proba(text, as_numpy=True, show_progress_bar=False)
+        return str(model.model_head.classes_[chances.argmax()]), [], float(chances.max())
+
+    return parse
 
 
 if __name__ == "__main__":
