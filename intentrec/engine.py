@@ -53,7 +53,7 @@ class Engine:
         )
 
     def result(self, text: str, outcome: Outcome, turn: Turn, *, alone: bool = True) -> Result:
-        """The result for `text`. If its request is `alone` there, far values are taken where no near ones are."""
+        """If the request is `alone` in the text, far values are taken where there are no near ones."""
         reading, (start, end) = outcome.reading, outcome.context
         decision = self.decider.decide(outcome, turn)
         if len(reading.text) == len(text):

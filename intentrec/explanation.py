@@ -97,8 +97,8 @@ def _reason(result: Result, alone: Decision, reading: Reading, threshold: float)
     if result.intent is None and reading.declared:
         return "None: the text is declared as a None example, or under several intents."
     if result.intent is None:
-        like_none = " It is most like a None example." if reading.likeness.nearest_is_none else ""
-        return f"None: the best intent, {best}, scores {score:.2f}, below the threshold of {threshold:g}.{like_none}"
+        below = f"None: the best intent, {best}, scores {score:.2f}, below the threshold of {threshold:g}."
+        return below + " It is most like a None example." * reading.likeness.nearest_is_none
     part = f"the part {reading.text.strip()!r}" if reading.text != result.text else "the text"
     instead = f" It declines {result.negated}." if result.negated else ""
     if reading.declared:

@@ -23,7 +23,7 @@ RECIPES = {
 TEACHERS = {"fast": "accurate"}
 # The judge for encoders without an adapter.
 PLAIN = "plain"
-_TRIALS = 300
+_TRIALS, _PLAIN_TRIALS = 300, 70
 
 
 def make_adapter(preset: str, bots: list[Bot], checkpoints: Path) -> None:
@@ -39,11 +39,14 @@ def make_adapter(preset: str, bots: list[Bot], checkpoints: Path) -> None:
 
 def make_judge(preset: str, bots: list[Bot]) -> None:
     """Features are cached, so a second run soon reaches where the first stopped."""
-    sources = (
-        (catalog.PRESETS["fast"][0]._replace(tuned_as=None),) if preset == PLAIN else catalog.PRESETS[preset]
-    )
-    trials = track(Trials(bots, preset == "multilingual").draw(_TRIALS), "Held-out bots", _TRIALS)
-    cases = judging.gather(trials, catalog.load(sources)[0])
+    gathered = []
+    for name in ("fast", "multilingual") if preset == PLAIN else (preset,):
+        sources = catalog.PRESETS[name]
+        sources = (sources[0]._replace(tuned_as=None),) if preset == PLAIN else sources
+        count = _PLAIN_TRIALS if preset == PLAIN else _TRIALS
+        trials = track(Trials(bots, name == "multilingual").draw(count), "Held-out bots", count)
+        gathered.append(judging.gather(trials, catalog.load(sources)[0]))
+    cases = judging.Cases(*map(torch.cat, zip(*gathered, strict=True)))
     sources[0].judge.write_bytes(safetensors.save(judging.fit(cases, hidden=preset != PLAIN)))
 
 

@@ -74,7 +74,7 @@ def fit(cases: Cases, *, hidden: bool) -> dict[str, np.ndarray]:
     """Without a hidden layer it is linear, and tells only whether a text is about an intent."""
     torch.manual_seed(0)
     rows = cases.evidence.flatten(0, 1)
-    mean, spread = rows.mean(0), rows.std(0) + 1e-3
+    mean, spread = rows.mean(0), rows.std(0).where(rows.std(0) > 1e-6, torch.inf)
     evidence, outcomes = (cases.evidence - mean) / spread, len(judge.OUTCOMES)
     weights = {"direct": torch.zeros(outcomes, len(mean)), "bias": torch.full((outcomes, 1), -4.0)}
     right, shares = cases.right, cases.weights

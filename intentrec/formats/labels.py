@@ -33,8 +33,8 @@ def _usable(examples: list[Example], draft: Draft) -> Iterator[Example]:
     for example in examples:
         if (length := len(example.text.strip())) > MAX_EXAMPLE_LENGTH:
             raise IntentRecError(
-                f"{example.origin}: the example has {length:,} characters; the limit is {MAX_EXAMPLE_LENGTH:,}. "
-                "Shorten it."
+                f"{example.origin}: the example has {length:,} characters; "
+                f"the limit is {MAX_EXAMPLE_LENGTH:,}. Shorten it."
             )
         if length:
             yield example

@@ -5,7 +5,8 @@ Evidence has a column for each intent, and these rows. What is in brackets needs
 - Likeness: the ridge's fit, and the cosines to the centre and to the nearest example (and to the nearest
   example's meaning and each view's centre; agreement in act).
 - Rivals: the highest such likeness to another intent or a None example.
-- Traits: the numbers of examples and of intents, and how tight the examples are (in each view; their acts).
+- Traits: whether the background is in another language than the bot; the numbers of examples and of
+  intents; how tight the examples are (in each view; their acts).
 - (The text's acts, and whether it refuses anything.)
 """
 
@@ -15,7 +16,7 @@ from typing import Any
 OUTCOMES = ASKS, DECLINES, MENTIONS = range(3)
 NEVER = -30.0
 
-PLAIN_LIKENESSES, PLAIN_TRAITS = 3, 3
+PLAIN_LIKENESSES, PLAIN_TRAITS = 3, 4
 PLAIN_WIDTH = 2 * PLAIN_LIKENESSES + PLAIN_TRAITS
 FIT, CLOSENESS, NEAREST, RIVAL_FIT = range(4)
 

@@ -52,14 +52,14 @@ def fit_intents(spec: Spec, encoder: CachedEncoder, judge: Mapping[str, np.ndarr
         for text, label, similar in generated
     ]
     embeddings, around = embed([row.text for row in taught]), embed([row.text for row in background])
-    scorer, landmarks = fit_scorer(taught, embeddings, around, intents, width)
+    scorer, landmarks = fit_scorer(taught, embeddings, around, spec, width)
     if spec.unlabeled:
         texts = sample(spec.unlabeled, _UNLABELED)
         logs = unlabeled.Logs(texts, embed(texts), width)
         for _ in range(unlabeled.ROUNDS):
             adopted, embedded = logs.adopted(Scorer(arrays | scorer))
             together = torch.cat([embeddings, embedded])
-            scorer, landmarks = fit_scorer(taught + adopted, together, around, intents, width)
+            scorer, landmarks = fit_scorer(taught + adopted, together, around, spec, width)
 
     words = Counter(word for row in examples for word in typos.WORD.findall(row.text.lower()))
     meta = {

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+from intentrec.declare.spec import Spec
 from intentrec.encoder import views
 from intentrec.intents.attention import unit
 from intentrec.intents.scoring import MEANING_SHARE
@@ -22,12 +23,13 @@ _COVERED = 0.5
 
 
 def fit_scorer(
-    rows: Sequence[Row], embeddings: torch.Tensor, around: torch.Tensor, intents: int, width: int
+    rows: Sequence[Row], embeddings: torch.Tensor, around: torch.Tensor, spec: Spec, width: int
 ) -> tuple[dict[str, np.ndarray], list[Row]]:
     """The arrays of a `Scorer`, less its judge, and the rows that are landmarks.
 
     `around` embeds the background, and `width` is that of an embedding before its views.
     """
+    intents = len(spec.intents)
     labels = torch.tensor([row.label for row in rows])
     weights = torch.tensor([row.weight for row in rows])
     sums = torch.zeros(intents + 1, embeddings.shape[1])
@@ -52,7 +54,8 @@ def fit_scorer(
     chunks = zip(embeddings.split(4096), labels.split(4096), weights.split(4096), strict=True)
     taught = ((for_kernel(chunk), *rest) for chunk, *rest in [*chunks, (kept, nobody, torch.ones(len(kept)))])
     vectors, seen = means[:, :width], means[:, width:]
-    traits = [sizes.log(), torch.full((intents,), math.log(intents)), vectors.norm(dim=1)]
+    traits = [torch.full((intents,), value) for value in (float(not spec.english), math.log(intents))]
+    traits += [sizes.log(), vectors.norm(dim=1)]
     arrays = {
         "landmarks": landmarks[:, :width],
         # A faint row teaches the ridge and the centres, but is nobody's nearest example.
