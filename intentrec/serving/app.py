@@ -22,6 +22,7 @@ from intentrec.serving.workers import Workers
 
 MAX_QUEUE = 2_000
 
+_MAX_ANSWER_BYTES = 64 << 20
 _PLAYGROUND = {
     "/": ("index.html", "text/html"),
     "/playground.js": ("playground.js", "text/javascript"),
@@ -125,9 +126,9 @@ class _Service:
 
         def answer(text: str) -> Answer:
             if content := rasa.button(text):
-                return [], encode(content)
+                return [], content
             result = bot.parse(text)
-            return [result.intent], encode(rasa.answer(result, bot.threshold, bot._engine().slots))
+            return [result.intent], rasa.answer(result, bot.threshold, bot._engine().slots)
 
         return reply(
             await self._run(name, answer, [query.text] if isinstance(query.text, str) else query.text[:1])
@@ -135,7 +136,20 @@ class _Service:
 
     async def _run(self, bot: str, answer: Callable[[str], Answer], texts: list[str]) -> bytes:
         """The answers, joined by commas. Workers write the JSON, which would hold up the event loop."""
-        answers = await self._workers.map(answer, texts)
+        size = 0
+
+        def bounded(text: str) -> Answer:
+            # Each answer of a batch repeats the slots of `after`, so a small body can ask for a lot.
+            nonlocal size
+            intents, content = answer(text)
+            size += len(content)
+            if size > _MAX_ANSWER_BYTES:
+                raise Refusal(
+                    413, f"The answers are over the limit of {_MAX_ANSWER_BYTES:,} bytes. Send fewer texts."
+                )
+            return intents, content
+
+        answers = await self._workers.map(bounded, texts)
         for intents, _ in answers:
             for intent in intents:
                 self.metrics.found(bot, intent)

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from intentrec.result import EntityMatch, Result
 from intentrec.serving import duckling
+from intentrec.serving.messages import encode
 from intentrec.serving.refusal import Refusal
 from intentrec.slots import SlotFiller
 from intentrec.text import MAX_TEXT_LENGTH
@@ -19,6 +20,8 @@ from intentrec.values import to_json
 FALLBACK = "nlu_fallback"
 
 _RANKED = 10
+# A name is repeated for each of its values, so a long one would make a huge answer of a small text.
+_LONGEST_NAME = 200
 _PAYLOAD = re.compile(
     r"\s*/(?P<intent>[^{@\s][^{@]*)(?:@(?P<confidence>\d*\.?\d+))?(?P<entities>\{.+\})?", re.DOTALL
 )
@@ -46,7 +49,7 @@ class RasaParsed(BaseModel):
     response_selector: dict[str, Any] | None = Field(None, description="For intents such as faq/hours.")
 
 
-def answer(result: Result, threshold: float, slots: SlotFiller) -> dict[str, Any]:
+def answer(result: Result, threshold: float, slots: SlotFiller) -> bytes:
     top = (result.intent, result.confidence) if result.intent else (FALLBACK, threshold)
     ranking = result.ranking if result.intent else [top, *result.ranking]
     built_in = {kind.name for kind in slots.schema.kinds if kind.builtin}
@@ -69,21 +72,23 @@ def failure(refusal: Refusal) -> dict[str, Any]:
     }
 
 
-def button(text: str) -> dict[str, Any] | None:
+def button(text: str) -> bytes | None:
     """`/intent@0.9{"entity": "value"}`. Any name counts, since a button's intent often has no examples."""
     if len(text) > MAX_TEXT_LENGTH or not (payload := _PAYLOAD.match(text)):
         return None
-    values = {}
+    top = payload["intent"].strip(), min(1.0, float(payload["confidence"] or 1))
+    start, end = payload.span("entities")
+    # As in Rasa, values that cannot be read leave the intent standing.
     with suppress(ValueError, RecursionError):
         values = json.loads(payload["entities"] or "{}", parse_float=_number, parse_constant=str)
-    start, end = payload.span("entities")
-    entities = [
-        {"entity": name, "value": each, "start": start, "end": end, "extractor": "RegexMessageHandler"}
-        for name, value in values.items()
-        for each in (value if isinstance(value, list) else [value])
-    ]
-    top = payload["intent"].strip(), min(1.0, float(payload["confidence"] or 1))
-    return _answer(text, top, [top], entities)
+        entities = [
+            {"entity": name, "value": each, "start": start, "end": end, "extractor": "RegexMessageHandler"}
+            for name, value in values.items()
+            for each in (value if isinstance(value, list) else [value])
+            if len(name) <= _LONGEST_NAME
+        ]
+        return _answer(text, top, [top], entities)
+    return _answer(text, top, [top], [])
 
 
 def _number(digits: str) -> float | str:
@@ -93,7 +98,7 @@ def _number(digits: str) -> float | str:
 
 def _answer(
     text: str, top: tuple[str, float], ranking: list[tuple[str, float]], entities: list[dict[str, Any]]
-) -> dict[str, Any]:
+) -> bytes:
     # To Rasa, faq/hours is the intent faq, and a choice among its responses.
     families: dict[str, list[tuple[str, float]]] = {}
     for name, score in ranking:
@@ -102,14 +107,14 @@ def _answer(
     intent = {"name": top[0].partition("/")[0], "confidence": top[1]}
     if "/" in top[0]:
         intent["full_retrieval_intent_name"] = top[0]
-    return {
+    content = {
         "text": text,
         "intent": intent,
         "entities": entities,
         "text_tokens": [word.span() for word in re.finditer(r"\w+(?:['’]\w+)*", text[:MAX_TEXT_LENGTH])],
         "intent_ranking": ranked[: _RANKED + (top[0] == FALLBACK)],
-        **_selector(families),
     }
+    return encode(content | _selector(families))
 
 
 def _selector(families: dict[str, list[tuple[str, float]]]) -> dict[str, Any]:

@@ -57,6 +57,11 @@ def test_without_a_token_other_machines_are_refused(travel, hosts, status):
     assert asyncio.run(call).status_code == status
 
 
+def test_an_answer_is_bounded_in_size(client, monkeypatch):
+    monkeypatch.setattr("intentrec.serving.app._MAX_ANSWER_BYTES", 2_000)
+    assert [client.post("/parse", json={"texts": ["hi"] * n}).status_code for n in (2, 100)] == [200, 413]
+
+
 def test_a_body_is_bounded_in_size_and_time(client, monkeypatch):
     assert client.post("/parse", content=b" " * (2**20 + 1)).status_code == 413
     assert client.post("/parse", content=iter([b" " * 2**19] * 3)).status_code == 413

@@ -1,3 +1,4 @@
+import sys
 from datetime import UTC, datetime
 
 import pytest
@@ -162,7 +163,16 @@ PIECES = [
 
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.sampled_from(PIECES), max_size=5).map("".join))
-@example('/x{"a":' + "[" * 5_000 + "]" * 5_000 + "}")
+@example("9" * 400 + ".5")
+@example("$" + "9" * 5_000)
+@example('/x{"' + "a" * 9_000 + '":[' + "0," * 5_000 + "0]}")
 def test_every_answer_is_strict_json(imported, text):
     response = imported.post("/model/parse", json={"text": text})
     assert response.json(parse_constant=pytest.fail)["text"] == text
+    assert len(response.content) < 1_000_000
+
+
+def test_a_button_may_nest_to_any_depth(imported):
+    for depth in range(sys.getrecursionlimit() - 40, sys.getrecursionlimit()):
+        text = '/x{"a":' + "[" * depth + "]" * depth + "}"
+        assert imported.post("/model/parse", json={"text": text}).status_code == 200
