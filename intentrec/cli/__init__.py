@@ -1,5 +1,8 @@
 """The `intentrec` command. Each subcommand is `command` in its own module, imported only when called."""
 
+import io
+import re
+import sys
 import warnings
 from importlib import import_module
 from keyword import iskeyword
@@ -10,6 +13,8 @@ import click
 from intentrec.errors import IntentRecError, IntentRecWarning
 
 _COMMANDS = ["train", "parse", "test", "bench", "import", "export", "serve"]
+# What a terminal acts on, apart from newlines and tabs, and what turns text round.
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class _Commands(click.Group):
@@ -22,12 +27,19 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"{__name__}.{cmd_name}{'_' * iskeyword(cmd_name)}").command
         return command
 
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # Redirected on Windows, a stream has the code page's few characters.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+        return super().main(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         show_other = warnings.showwarning
 
         def show(message: Warning | str, category: type[Warning], *place: Any, **options: Any) -> None:
             if issubclass(category, IntentRecWarning):
-                click.echo(f"Warning: {message}", err=True)
+                echo(f"Warning: {message}", err=True)
             else:
                 show_other(message, category, *place, **options)
 
@@ -40,8 +52,17 @@ class _Commands(click.Group):
                 ctx.exit(2)
 
 
+def echo(text: str, *, err: bool = False) -> None:
+    """Print text that may hold names from a bot or a file."""
+    click.echo(escaped(text), err=err)
+
+
+def escaped(text: str) -> str:
+    return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text)
+
+
 def show_error(error: IntentRecError) -> None:
-    click.echo(f"Error: {error}", err=True)
+    echo(f"Error: {error}", err=True)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

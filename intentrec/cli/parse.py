@@ -5,10 +5,13 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import cast
 
 import click
 
+from intentrec import decoding
+from intentrec.cli import echo, escaped
 from intentrec.explanation import Explanation
 from intentrec.parallel import map_on_cores
 from intentrec.parser import Parser
@@ -37,24 +40,18 @@ def command(source: str, texts: tuple[str, ...], as_json: bool, explain: bool) -
         _prompt(model, as_json, explain)
         return
     for batch in [texts] if texts else _batches(cast(io.BufferedReader, sys.stdin.buffer)):
-        click.echo("\n".join(map_on_cores(lambda text: _show(answer(text), as_json), batch)))
+        echo("\n".join(map_on_cores(lambda text: _show(answer(text), as_json), batch)))
 
 
 def _batches(stream: io.BufferedReader) -> Iterator[list[str]]:
     """The whole lines that have arrived: thousands from a file, or one from a waiting client."""
-    pending = bytearray()
-    while data := stream.read1(_READ_BYTES):
-        whole, newline, rest = data.rpartition(b"\n")
-        if newline:
-            yield _lines(pending + whole)
-            pending.clear()
-        pending += rest
+    pending = ""
+    for text in decoding.stream(iter(partial(stream.read1, _READ_BYTES), b""), "The input"):
+        *lines, pending = (pending + text).split("\n")
+        if lines:
+            yield [line.removesuffix("\r") for line in lines]
     if pending:
-        yield _lines(pending)
-
-
-def _lines(data: bytearray) -> list[str]:
-    return [line.removesuffix("\r") for line in data.decode("utf-8-sig", "replace").split("\n")]
+        yield [pending]
 
 
 def _prompt(model: Parser, as_json: bool, explain: bool) -> None:
@@ -65,9 +62,9 @@ def _prompt(model: Parser, as_json: bool, explain: bool) -> None:
     form: Result | None = None
     with suppress(EOFError, KeyboardInterrupt):
         while True:
-            if text := _ask(f"{form.missing[0]}? " if form else "> "):
+            if text := _ask(escaped(f"{form.missing[0]}? ") if form else "> "):
                 answer = (model.explain if explain else model.parse)(text, after=form)
-                click.echo(_show(answer, as_json))
+                echo(_show(answer, as_json))
                 result = answer.result if isinstance(answer, Explanation) else answer
             form = result if text and result.intent and result.missing else None
     click.echo(err=True)
@@ -99,4 +96,4 @@ def _summary(result: Result) -> str:
     parts += [f"not {match.slot}={to_json(match.value)!r}" for match in result.entities if match.negated]
     if result.missing:
         parts.append(f"missing: {', '.join(result.missing)}")
-    return f"{result.text!r} -> {'  '.join(parts)}"
+    return f"{result.text!r} -> {'  '.join(parts)}".replace("\n", "\\n")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from intentrec.cli import echo
 from intentrec.declare.checks import check_threshold
 from intentrec.errors import IntentRecError
 from intentrec.sources import open_source, resolve
@@ -42,7 +43,7 @@ def command(
     found = report.examine(
         model, labelled_file, model.threshold if threshold is None else check_threshold(threshold)
     )
-    click.echo(json.dumps(found) if as_json else wording.as_text(found))
+    echo(json.dumps(found) if as_json else wording.as_text(found))
     if html:
         from intentrec.evaluation.bot.page import as_html
 

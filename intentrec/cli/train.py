@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from intentrec.bundle import Model
-from intentrec.cli import show_error
+from intentrec.cli import echo, show_error
 from intentrec.errors import IntentRecError
 from intentrec.recognizer import IntentRec
 from intentrec.sources import open_source, resolve, split
@@ -57,7 +57,7 @@ def _train(source: str, model: IntentRec | Model, test_file: Path | None) -> Non
     from intentrec.evaluation.changes import report_changes
 
     for line in report_changes(source, model, test_file):
-        click.echo(line)
+        echo(line)
 
 
 def _watch(source: str, test_file: Path | None) -> None:

@@ -1,12 +1,16 @@
-"""What was edited since a source was last trained, and which test sentences changed their answer."""
+"""What was edited since a source was last trained, and which test sentences changed their answer.
 
-from collections.abc import Iterable, Iterator
+Logs, None examples and test sentences are users' messages, so a snapshot holds only their hashes.
+"""
+
+import os
+import shutil
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from intentrec.declare.spec import EntitySpec, Sentence, SlotSpec, digest
-from intentrec.errors import IntentRecError
 from intentrec.result import Result
 from intentrec.storage import cache, sealed
 
@@ -16,13 +20,17 @@ if TYPE_CHECKING:
 # A longer list is remembered by its size and hash alone, which keeps the snapshot small.
 _REMEMBERED = 2_000
 _SHOWN_EDITS, _SHOWN_ANSWERS = 5, 50
+# Snapshots under any other name may hold messages as text.
+_SUFFIX = ".hashed"
 
 Outline = dict[str, list[str]]
+Answer = dict[str, Any]
 
 
 def report_changes(source: str, model: "IntentRec", test_file: Path | None) -> list[str]:
     """The lines to print after a training. The first call for a source has nothing to compare with."""
-    folder = cache.root() / "snapshots" / digest(str(Path(source).resolve()))[:32]
+    folder = cache.root() / "snapshots" / (digest(str(Path(source).resolve()))[:32] + _SUFFIX)
+    _tidy(folder)
     try:
         before = sealed.read(folder, lambda found: {key: found.info[key] for key in ("outline", "answers")})
     except sealed.DamagedError:
@@ -31,9 +39,10 @@ def report_changes(source: str, model: "IntentRec", test_file: Path | None) -> l
     lines = list(_edits(before["outline"], outline)) if before else []
     if test_file:
         labels = _read_labels(test_file)
-        results = model.parse_batch(list(labels))
-        lines += _changed_answers(results, labels, answers, test_file)
-        answers = {result.text: [result.intent, _describe(result)] for result in results}
+        listed = {value for entity in _entities(model) for value, _ in entity.values}
+        latest = {result.text: _answer(result, listed) for result in model.parse_batch(list(labels))}
+        lines += _changed_answers(latest, labels, answers, test_file)
+        answers = {_key(text): answer for text, answer in latest.items()}
     snapshot = {"outline": outline, "answers": answers}
     if snapshot != before:
         # Training has already warned of a cache that cannot be written.
@@ -42,31 +51,50 @@ def report_changes(source: str, model: "IntentRec", test_file: Path | None) -> l
     return lines
 
 
+def _tidy(own: Path) -> None:
+    with suppress(OSError):
+        os.utime(own)
+    for folder in own.parent.glob("*"):
+        if folder.suffix != _SUFFIX:
+            shutil.rmtree(folder, ignore_errors=True)
+    cache.evict(own.parent)
+
+
+def _key(text: str) -> str:
+    return digest(text)[:16]
+
+
+def _entities(model: "IntentRec") -> Iterable[EntitySpec]:
+    return {
+        slot.entity.digest: slot.entity for intent in model._freeze().intents for slot in intent.slots
+    }.values()
+
+
 def _outline(model: "IntentRec") -> Outline:
     """Each part of the bot, as a list of items that a person can read."""
     settings = ("encoder", "language", "threshold", "negation", "augment")
     outline = {
         "settings": [f"{name}={getattr(model, name)!r}" for name in settings],
-        "None examples": _quoted(model._none),
-        "unlabelled texts": _quoted(model._unlabeled),
+        "None examples": _summed(model._none),
+        "unlabelled texts": _summed(model._unlabeled),
     }
-    entities: dict[str, EntitySpec] = {}
     for name, intent in model.intents.items():
-        slots = [slot._freeze() for slot in intent._slots.values()]
-        entities |= {slot.entity.digest: slot.entity for slot in slots}
         outline[f"intent {name}"] = [
-            *_quoted(intent._templates.get(group) or _written(group[0]) for group in intent._groups),
-            *map(_slot, slots),
+            *(repr(intent._templates.get(group) or _written(group[0])) for group in intent._groups),
+            *(_slot(slot._freeze()) for slot in intent._slots.values()),
             *(f"response {text!r}" for text in intent.responses),
             *([f"description {intent.description!r}"] if intent.description else []),
         ]
-    for entity in entities.values():
+    for entity in _entities(model):
         outline.setdefault(f"entity {entity.name}", []).extend(_entity(entity))
-    return {part: _shortened(sorted(set(items))) for part, items in outline.items()}
+    return {
+        part: sorted(set(items)) if len(items) <= _REMEMBERED else _summed(items)
+        for part, items in outline.items()
+    }
 
 
-def _quoted(texts: Iterable[str]) -> list[str]:
-    return [*map(repr, texts)]
+def _summed(items: Collection[str]) -> list[str]:
+    return [f"{len(items):,} entries (hash {digest(sorted(items))[:6]})"] if items else []
 
 
 def _written(sentence: Sentence) -> str:
@@ -95,10 +123,6 @@ def _entity(entity: EntitySpec) -> Iterator[str]:
         yield from (f"synonym {synonym!r} of {value!r}" for synonym in synonyms)
 
 
-def _shortened(items: list[str]) -> list[str]:
-    return items if len(items) <= _REMEMBERED else [f"{len(items):,} entries (hash {digest(items)[:6]})"]
-
-
 def _edits(before: Outline, after: Outline) -> Iterator[str]:
     for part in sorted(before.keys() | after.keys()):
         if part not in before or part not in after:
@@ -116,40 +140,42 @@ def _capped(lines: list[str], most: int) -> list[str]:
 
 def _read_labels(path: Path) -> dict[str, list[str | None]]:
     """Each sentence with its labels. A text file holds one sentence a line, and no labels."""
-    if path.suffix.lower() == ".txt":
-        try:
-            lines = path.read_text(encoding="utf-8-sig").splitlines()
-        except (OSError, UnicodeError) as error:
-            raise IntentRecError(f"{path} cannot be read as UTF-8 text: {error}.") from None
-        return {line.strip(): [] for line in lines if line.strip()}
     from intentrec import formats
+    from intentrec.formats import files
 
+    if path.suffix.lower() == ".txt":
+        return {line.strip(): [] for line in files.on_disk(path).text().split("\n") if line.strip()}
     return {row.text: [row.intent] for row in formats.read_rows(path)}
 
 
-def _describe(result: Result) -> str:
-    # A date is shown as it was typed, or "tomorrow" would change its answer every day.
+def _answer(result: Result, listed: set[str]) -> Answer:
+    """An unlisted value is kept as its place in the text, so "tomorrow" is also the same each day."""
     slots = [
-        f"{'not ' * m.negated}{m.slot}={m.value if isinstance(m.value, str) else m.text!r}"
+        [f"{'not ' * m.negated}{m.slot}", m.start, m.end, m.value if m.value in listed else None]
         for m in result.entities
     ]
-    details = [*([f"negated {result.negated}"] if result.negated else []), *slots]
-    return f"{result.intent} ({', '.join(details)})" if details else str(result.intent)
+    return {"intent": result.intent, "negated": result.negated, "slots": slots}
+
+
+def _describe(answer: Answer, text: str) -> str:
+    details = [f"negated {answer['negated']}"] if answer["negated"] else []
+    details += (f"{slot}={value or text[start:end]!r}" for slot, start, end, value in answer["slots"])
+    return f"{answer['intent']} ({', '.join(details)})" if details else str(answer["intent"])
 
 
 def _changed_answers(
-    results: list[Result], labels: dict[str, list[str | None]], before: dict[str, list[str]], file: Path
+    answers: dict[str, Answer], labels: dict[str, list[str | None]], before: dict[str, Answer], file: Path
 ) -> list[str]:
-    known = [result for result in results if result.text in before]
+    known = {text: before[_key(text)] for text in answers if _key(text) in before}
     if not known:
-        return [f"Noted the answers to {len(results):,} sentences of {file}, to compare after the next edit."]
+        return [f"Noted the answers to {len(answers):,} sentences of {file}, to compare after the next edit."]
     changed = []
-    for result in known:
-        intent, answer = before[result.text]
-        if answer != _describe(result):
-            was, now = intent in labels[result.text], result.intent in labels[result.text]
+    for text, earlier in known.items():
+        old, new = _describe(earlier, text), _describe(answers[text], text)
+        if old != new:
+            was, now = earlier["intent"] in labels[text], answers[text]["intent"] in labels[text]
             verdict = "" if was == now else " [now right]" if now else " [now wrong]"
-            changed.append((now - was, f"  {result.text!r}: {answer} -> {_describe(result)}{verdict}"))
+            changed.append((now - was, f"  {text!r}: {old} -> {new}{verdict}"))
     heading = f"{len(changed):,} of {len(known):,} sentences of {file} changed their answer"
     return [
         heading + (":" if changed else "."),

@@ -4,19 +4,20 @@ import re
 from pathlib import Path
 
 from intentrec.errors import IntentRecError
-from intentrec.formats import markup
+from intentrec.formats import choosing, markup
 from intentrec.formats.draft import Draft, Piece, assemble
 from intentrec.formats.tree import Node
 
 _BUILTIN = {
     "AMAZON.DATE": "date",
     "AMAZON.DURATION": "duration",
-    "AMAZON.FOUR_DIGIT_NUMBER": "number",
     "AMAZON.NUMBER": "number",
     "AMAZON.Ordinal": "ordinal",
     "AMAZON.PhoneNumber": "phone",
     "AMAZON.TIME": "time",
 }
+# A code, whose leading zeros a number would lose.
+_PATTERNS = {"AMAZON.FOUR_DIGIT_NUMBER": r"\d{4}"}
 _FREE_TEXT = ("AMAZON.SearchQuery", "AMAZON.LITERAL")
 _SLOT = re.compile(r"\{(?:(?P<text>[^{}|]*)\|)?(?P<slot>[^{}|]+)\}")
 
@@ -24,7 +25,7 @@ _SLOT = re.compile(r"\{(?:(?P<text>[^{}|]*)\|)?(?P<slot>[^{}|]+)\}")
 def read(root: Node, draft: Draft) -> None:
     model = root.unwrap("interactionModel")
     # The model does not hold its locale, but Amazon's tools name the file after it.
-    if re.fullmatch("[a-z]{2}-[A-Z]{2}", locale := Path(root.origin.file).stem):
+    if locale := choosing.locale(Path(root.origin.file).name):
         draft.speak(locale, root.origin)
     for item in model["languageModel"]["types"]:
         _type(item, draft)
@@ -75,7 +76,9 @@ def _intent(intent: Node, rules: dict[tuple[str, str], Node], draft: Draft) -> N
     for slot in intent["slots"]:
         key = slot["name"].name
         entity, rule = types[key], rules.get((name, key), slot)
-        if entity.startswith("AMAZON.") and entity not in _FREE_TEXT:
+        if entity in _PATTERNS:
+            draft.kind(entity, slot.origin).patterns = [_PATTERNS[entity]]
+        elif entity.startswith("AMAZON.") and entity not in _FREE_TEXT:
             draft.system_kind(entity, _BUILTIN.get(entity), slot.origin)
         required, many = rule["elicitationRequired"].flag(), slot["multipleValues"]["enabled"].flag()
         topic.slots[key, entity] = {"required": required, "many": many}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from intentrec.declare.entity import Entity
 from intentrec.declare.intent import Intent
@@ -10,21 +11,22 @@ from intentrec.declare.sentence import merge
 from intentrec.declare.spec import Gap, Sentence, show
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
-from intentrec.formats import entities, labels
+from intentrec.formats import entities, jsonl, labels
 from intentrec.formats.draft import Draft, Example, Label, look
-from intentrec.formats.project import Project
+from intentrec.formats.project import Project, Row
 
 
 def project(draft: Draft, none: set[str]) -> Project:
     """`none` names the intents whose examples become None examples."""
-    rows = [
-        Example(text, intent, tuple([Label(*span, span[2]) for span in spans]), origin)
-        for text, intent, spans, origin, _ in draft.rows
-    ]
-    examples = _by_intent(labels.settle(draft, rows + draft.examples), draft, none)
-    templates = _by_intent(draft.templates, draft, none)
-    if unknown := none - draft.topics.keys():
+    rows = [_example(row, draft) for row in draft.rows]
+    settled = labels.settle(draft, rows + draft.examples)
+    for example in settled + draft.templates:
+        if example.intent is not None:
+            draft.topic(example.intent, example.origin)
+    if unknown := [name for name in none if not draft.family(name)]:
         raise IntentRecError(f"There is no intent {min(unknown)!r} to make None examples of. Check the name.")
+    none = {member for name in none for member in draft.family(name)}
+    examples, templates = _by_intent(settled, none), _by_intent(draft.templates, none)
     looks: dict[str, str] = {}
     for name, topic in draft.topics.items():
         if (first := looks.setdefault(look(name), name)) != name:
@@ -38,6 +40,7 @@ def project(draft: Draft, none: set[str]) -> Project:
         for name in draft.topics
         if name not in none
     ]
+    _share(intents, made, draft)
     none_examples = _none(examples[None], templates[None], draft)
     spare = _spare(intents, made, draft)
     return Project(intents, none_examples, draft.language, draft.notes(), spare)
@@ -51,11 +54,19 @@ def _at(origin: Origin) -> Iterator[None]:
         raise IntentRecError(f"{origin}: {error}") from None
 
 
-def _by_intent(examples: list[Example], draft: Draft, none: set[str]) -> dict[str | None, list[Example]]:
+def _example(row: Row, draft: Draft) -> Example:
+    spans = list(row.spans)
+    for slot, value in jsonl.slot_values(row) if row.extra and not spans else ():
+        if span := jsonl.locate(value, slot, row.text, spans):
+            spans.append(span)
+        else:
+            draft.note("Values under 'slots' that are not in their sentence are left out", row.origin, slot)
+    return Example(row.text, row.intent, tuple([Label(*span, span[2]) for span in spans]), row.origin)
+
+
+def _by_intent(examples: list[Example], none: set[str]) -> dict[str | None, list[Example]]:
     grouped: dict[str | None, list[Example]] = defaultdict(list)
     for example in examples:
-        if example.intent is not None:
-            draft.topic(example.intent, example.origin)
         grouped[None if example.intent in none else example.intent].append(example)
     return grouped
 
@@ -89,6 +100,17 @@ def _intent(
     if not intent._groups:
         draft.note("Intents with no examples are learnt from their name and description", topic.origin, name)
     return intent
+
+
+def _share(intents: list[Intent], made: dict[str, Entity], draft: Draft) -> None:
+    """An intent that never shows such an entity cannot learn it from context, so it takes only the list."""
+    for name, kind in draft.kinds.items():
+        if kind.in_every_intent and (kind.values or kind.patterns):
+            is_open = kind.values and not kind.closed
+            entity = entities.make(name, replace(kind, closed=True)) if is_open else made[name]
+            for intent in intents:
+                if not any(name in (slot.name, slot.entity.name) for slot in intent._slots.values()):
+                    intent.add_slot(entity)
 
 
 def _sentence(example: Example) -> Sentence:

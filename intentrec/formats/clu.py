@@ -1,7 +1,7 @@
 """Exports of Azure's conversational language understanding."""
 
 from intentrec.formats import markup
-from intentrec.formats.draft import Draft, Example, Label, same_language
+from intentrec.formats.draft import OTHER_LANGUAGES, Draft, Example, Label, same_language
 from intentrec.formats.luis import intent_name
 from intentrec.formats.tree import Node
 
@@ -28,7 +28,7 @@ def read(root: Node, draft: Draft) -> None:
     def is_spoken(item: Node) -> bool:
         own = item["language"].optional or default
         if not same_language(own, language):
-            draft.note("Data in other languages is left out (choose one with language=)", item.origin, own)
+            draft.note(OTHER_LANGUAGES, item.origin, own)
         return same_language(own, language)
 
     for item in assets["intents"]:

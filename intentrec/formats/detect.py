@@ -1,21 +1,23 @@
-"""Which reader a file needs, and which files of a folder or archive are its data."""
+"""Which reader a file needs."""
 
+import os
 import re
-from collections.abc import Iterator
 from importlib import import_module
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
-from intentrec.formats import files, jsonl, tree
+from intentrec.formats import choosing, files, jsonl, lu, tree
+from intentrec.formats.choosing import IN_FOLDERS, JSON_LINES, YAML
 from intentrec.formats.draft import Draft
 from intentrec.formats.files import File, Folder
 from intentrec.formats.tree import Node
 
-_JSON_LINES = (".jsonl", ".ndjson")
-_YAML = (".yml", ".yaml")
-_IN_FOLDERS = (*_JSON_LINES, *_YAML, ".json", ".md", ".csv", ".tsv", ".xlsx", ".zip")
-_SPLIT = re.compile(r"(?<![a-z])(test|valid|validation|val|dev|eval)(?![a-z])")
+_OF_A_BOT = re.compile(
+    r"""["'](intents?|entity)["']\s*:"""
+    r"|^[ -]*(intents?|nlu|stories|rules|forms|pipeline|utterances|values):",
+    re.MULTILINE,
+)
 
 
 def load(path: Path, language: str | None) -> Draft:
@@ -33,14 +35,17 @@ def load(path: Path, language: str | None) -> Draft:
 
 
 class _Reading:
-    """Each method says whether it found data. Rasa's files refer to each other, so they are read last."""
+    """Each method says whether it found data. Files that refer to each other are read last."""
 
     def __init__(self, draft: Draft, path: Path) -> None:
         self._draft, self._path = draft, path
         self._rasa: list[Node] = []
+        self._lu_reader, self._lu_files = lu.Reader(draft), set[str]()
         self._in_archive = False
 
     def finish(self) -> None:
+        if self._lu_files:
+            self._lu_reader.finish()
         if self._rasa:
             from intentrec.formats import rasa
 
@@ -54,13 +59,13 @@ class _Reading:
                 dialogflow.read(folder, path.parent, self._draft)
                 return True
         found = False
-        for path in self._data(folder):
+        for path in choosing.data(list(folder), Origin(str(self._path)), self._draft):
             if path.name == "seq.in":
                 from intentrec.formats import iob
 
                 iob.read(folder, path.parent, self._draft)
                 found = True
-            elif self.file(folder[path]):
+            elif self._is_data(folder[path]):
                 found = True
             elif path.suffix != ".md":
                 self._draft.note("Files in no known format are left out", Origin(str(self._path)), str(path))
@@ -83,15 +88,18 @@ class _Reading:
             if file.name == str(self._path):
                 raise IntentRecError(f"{file.name} is empty. Add examples to it.")
             return False
-        if file.suffix in _YAML:
+        if file.suffix in YAML:
             return self._yaml(text, file.name)
+        if file.suffix == ".lu":
+            self._lu(text, file)
+            return True
         if file.suffix == ".md":
             from intentrec.formats import rasa_old
 
             self._rasa += (found := rasa_old.from_markdown(text, file.name))
             return bool(found)
-        if file.suffix in (".json", *_JSON_LINES) or (
-            file.suffix not in _IN_FOLDERS and re.match(r"\s*[{\[]", text)
+        if file.suffix in (".json", *JSON_LINES) or (
+            file.suffix not in IN_FOLDERS and re.match(r"\s*[{\[]", text)
         ):
             return self._json(text, file)
         if file.suffix not in (".csv", ".tsv", ".tab", ".txt", ""):
@@ -110,28 +118,31 @@ class _Reading:
         self._in_archive = False
         return found
 
-    def _data(self, folder: Folder) -> Iterator[PurePosixPath]:
-        """Test data is never trained on, and of a Rasa project only the data, domain and config are read."""
-        rasa_roots = {
-            path.parent for path in folder if path.suffix in _YAML and path.stem in ("domain", "config")
-        } & {parent.parent for path in folder for parent in path.parents if parent.name == "data"}
-        has_train = any("train" in str(path).lower() for path in folder)
-        for path in folder:
-            if path.suffix.lower() not in _IN_FOLDERS and path.name != "seq.in":
+    def _is_data(self, file: File) -> bool:
+        """Other programs keep JSON and YAML beside a bot's, so only a file with a bot's keys is refused."""
+        try:
+            return self.file(file)
+        except IntentRecError:
+            if file.suffix not in (".json", *JSON_LINES, *YAML) or _OF_A_BOT.search(file.text()):
+                raise
+            return False
+
+    def _lu(self, text: str, file: File) -> None:
+        """References are followed only inside the folder that is read."""
+        if file.name in self._lu_files:
+            return
+        self._lu_files.add(file.name)
+        if locale := choosing.locale(Path(file.name).name):
+            self._draft.speak(locale, Origin(file.name))
+        for link in self._lu_reader.add(text, file.name):
+            if self._path.suffix.lower() != ".lu":  # Every file of a folder is read anyway.
                 continue
-            inside = [path.relative_to(root).parts[0] for root in path.parents if root in rasa_roots]
-            if rasa_roots and not (inside and PurePosixPath(inside[0]).stem in ("data", "domain", "config")):
-                if "nlu" in path.stem:
-                    self._draft.note(
-                        "NLU files outside data/ are left out", Origin(str(self._path)), str(path)
-                    )
-                continue
-            stems = str(path.with_suffix("")).lower()
-            is_split = has_train and not rasa_roots and "train" not in stems and _SPLIT.search(stems)
-            if is_split or {"test", "tests"} & {*stems.split("/")}:
-                self._draft.note("Test and validation files are left out", Origin(str(self._path)), str(path))
+            target = Path(os.path.normpath(Path(file.name).parent / link.text.replace("\\", "/")))
+            if target.suffix == ".lu" and files.is_inside(target, self._path.parent):
+                self.file(files.on_disk(target))
             else:
-                yield path
+                what = "References that name no .lu file in this folder are left out (read the folder above)"
+                self._draft.note(what, link.origin, link.text)
 
     def _yaml(self, text: str, name: str) -> bool:
         from intentrec.formats import rasa, snips, yaml_tree
@@ -142,8 +153,8 @@ class _Reading:
         return snips.read_yaml(documents, self._draft) or bool(of_rasa)
 
     def _json(self, text: str, file: File) -> bool:
-        if jsonl.is_lines(text, named_so=file.suffix in _JSON_LINES):
-            self._draft.rows += jsonl.read(text, file.name)
+        if jsonl.is_lines(text, named_so=file.suffix in JSON_LINES):
+            self._draft.rows += [*jsonl.read(text, file.name)]
             return True
         root = tree.from_json(text, file.name)
         if "rasa_nlu_data" in root:
@@ -153,7 +164,7 @@ class _Reading:
         elif reader := _reader_of(root):
             import_module(f"intentrec.formats.{reader}").read(root, self._draft)
         elif "text" in root or (isinstance(root.value, list) and "text" in next(iter(root), "")):
-            self._draft.rows += map(jsonl.row, [root] if "text" in root else root)
+            self._draft.rows += [*map(jsonl.row, [root] if "text" in root else root)]
         else:
             return False
         return True
@@ -178,6 +189,10 @@ def _reader_of(root: Node) -> str | None:
         return "watson"
     lists = (node for _, node in root.items() if isinstance(node.value, list))
     is_snips = isinstance(root["intents"].value, dict) or any(
-        "data" in item for node in lists for item in node
+        "text" in chunk
+        for node in lists
+        for item in node
+        if "data" in item and isinstance(item["data"].value, list)
+        for chunk in item["data"]
     )
     return "snips" if is_snips else None

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
 from intentrec.formats import markup, tree
-from intentrec.formats.draft import Draft, Piece, assemble, same_language
+from intentrec.formats.draft import OTHER_LANGUAGES, Draft, Kind, Piece, assemble, same_language
 from intentrec.formats.files import File, Folder
 from intentrec.formats.tree import Node
 
@@ -30,6 +31,9 @@ _SYSTEM = {
 }
 _REFERENCE = re.compile(r"(?<!\S)@([\w-]+(?:\.[\w-]+)*)(?::([\w-]+))?")
 _SIDE_FILE = re.compile(r"(.*)_(?:usersays|entries)_([a-z]{2,3}(?:[-_][a-z0-9]+)?)", re.IGNORECASE)
+_VALUE = re.compile(r"\$(?P<alias>[\w-]+)(?:\.(?P<part>[\w.-]+))?")
+
+_Key = tuple[str, str]  # a slot or a label, and its entity
 
 
 def read(folder: Folder, root: PurePosixPath, draft: Draft) -> None:
@@ -65,9 +69,7 @@ def _items(
         if side := _SIDE_FILE.fullmatch(stem):
             items = _parse(file)
             if side[2].lower() not in (language.lower(), language.lower().partition("-")[0]):
-                draft.note(
-                    "Data in other languages is left out (choose one with language=)", items.origin, side[2]
-                )
+                draft.note(OTHER_LANGUAGES, items.origin, side[2])
             elif side[1] in found:
                 found[side[1]][1].extend(items)
             else:
@@ -104,11 +106,15 @@ def _intent(intent: Node, phrases: list[Node], draft: Draft) -> None:
     if not phrases and not is_fallback and intent["events"]:
         return draft.note("Intents that have events but no examples are left out", intent.origin, name)
 
-    def piece(text: str, entity: str, slot: str, node: Node) -> str | Piece:
+    parameters = [parameter for response in intent["responses"] for parameter in response["parameters"]]
+    slots, sources = _parameters([] if is_fallback else parameters, draft)
+
+    def piece(text: str, entity: str, alias: str, node: Node) -> str | Piece:
         if entity in ("", "sys.ignore"):
             return text
         _declare(entity, node, draft)
-        return Piece(text, slot or entity.removeprefix("sys."), entity)
+        alias = alias or entity.removeprefix("sys.")
+        return Piece(text, *sources.get((alias, entity), (alias, entity)))
 
     for phrase in phrases:
         pieces = _pieces(phrase, piece)
@@ -123,15 +129,48 @@ def _intent(intent: Node, phrases: list[Node], draft: Draft) -> None:
     for response in intent["responses"]:
         if response["messages"] or intent["events"]:
             draft.note("Responses, prompts and events are left out", intent.origin)
-        for parameter in response["parameters"]:
-            if entity := parameter["dataType"].optional.removeprefix("@"):
-                _declare(entity, parameter, draft)
-                topic.slots[parameter["name"].name, entity] = _options(parameter, entity, draft)
-            else:
-                draft.note(
-                    "Parameters with no entity are left out", parameter.origin, parameter["name"].optional
-                )
+    topic.slots |= slots
     return None
+
+
+def _parameters(parameters: list[Node], draft: Draft) -> tuple[dict[_Key, dict[str, Any]], dict[_Key, _Key]]:
+    """The options of each slot, and the slot that each label fills. A parameter's `value` names its label."""
+    slots: dict[_Key, dict[str, Any]] = {}
+    sources: dict[_Key, _Key] = {}
+    # Where two parameters take one label, the one that takes it as it is has the first claim.
+    for parameter in sorted(parameters, key=lambda one: one["value"].optional != f"${one['name'].optional}"):
+        name, entity = parameter["name"].optional, parameter["dataType"].optional.removeprefix("@")
+        value = parameter["value"].optional or f"${name}"
+        if not entity:
+            draft.note("Parameters with no entity are left out", parameter.origin, name)
+            continue
+        _declare(entity, parameter, draft)
+        options = _options(parameter, entity, draft)
+        if not (source := _VALUE.fullmatch(value)):
+            if (constant := _listed(value, draft.kinds[entity])) is None:
+                what = "Parameters that take a context, an event or an unlisted constant are left out"
+                draft.note(what, parameter.origin, name)
+            else:
+                slots[parameter["name"].name, entity] = {"default": constant}
+        elif (label := (source["alias"], entity)) in sources:
+            draft.note("Parameters that repeat another are left out", parameter.origin, name)
+        else:
+            if source["part"] == "original" and draft.kinds[entity].values:
+                entity = _as_typed(entity, draft)
+            elif source["part"]:
+                what = "Parameters that take a part or the wording of a value give the whole value"
+                draft.note(what, parameter.origin, name)
+            sources[label] = parameter["name"].name, entity
+            slots[sources[label]] = options
+    return slots, sources
+
+
+def _as_typed(entity: str, draft: Draft) -> str:
+    """A copy of a listed entity, in which each synonym is a value of its own."""
+    kind, name = draft.kinds[entity], f"{entity}.original"
+    texts = (text for value, synonyms in kind.values.items() for text in (value, *synonyms))
+    draft.kinds[name] = replace(kind, values={text: [] for text in texts})
+    return name
 
 
 def _pieces(phrase: Node, piece: Callable[[str, str, str, Node], str | Piece]) -> Iterator[str | Piece]:
@@ -149,15 +188,17 @@ def _declare(entity: str, node: Node, draft: Draft) -> None:
 
 
 def _options(parameter: Node, entity: str, draft: Draft) -> dict[str, Any]:
-    """A default is kept only if it is a value of its entity: others are references, and at times keys."""
-    options: dict[str, Any] = {"required": parameter["required"].flag(), "many": parameter["isList"].flag()}
-    default, kind = parameter["defaultValue"].optional, draft.kind(entity, parameter.origin)
-    if default in kind.values:
-        options["default"] = default
-    elif kind.builtin == "number" and re.fullmatch(r"[0-9]{1,6}", default):
-        options["default"] = int(default)
-    elif default:
+    written = parameter["defaultValue"].optional
+    default = _listed(written, draft.kind(entity, parameter.origin))
+    if written and default is None:
         draft.note(
             "Defaults that are not listed values are left out", parameter.origin, parameter["name"].name
         )
-    return options
+    return {"required": parameter["required"].flag(), "many": parameter["isList"].flag(), "default": default}
+
+
+def _listed(constant: str, kind: Kind) -> str | int | None:
+    """A constant is kept only if it is a value of its entity: others are references, and at times keys."""
+    if kind.builtin == "number" and re.fullmatch(r"[0-9]{1,6}", constant):
+        return int(constant)
+    return constant if constant in kind.values else None

@@ -11,6 +11,8 @@ from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
 from intentrec.formats.project import Row
 
+OTHER_LANGUAGES = "Data in other languages is left out (choose one with language=)"
+
 _NAMED_IN_A_NOTE = 12
 
 
@@ -49,7 +51,10 @@ class Kind:
     builtin: str | None = None
     closed: bool = False
     fuzzy: bool = True
+    case_sensitive: bool = False
+    parts: list[str] = field(default_factory=list)  # the entities that a composite is made of
     everywhere: bool = False  # Its tool finds it in any sentence, so authors leave it unlabelled.
+    in_every_intent: bool = False  # Even an intent whose examples never mention it has it as a slot.
     learnt: bool = False  # Its labels define it, and `builtin` holds only if it agrees with them.
     labels_are_values: bool = False
 
@@ -99,6 +104,10 @@ class Draft:
 
     def topic(self, name: str, origin: Origin) -> Topic:
         return self.topics.get(name) or self.topics.setdefault(name, Topic(origin))
+
+    def family(self, name: str) -> list[str]:
+        """The intent of this name, and those that Rasa files under it, such as `faq/hours` under `faq`."""
+        return [topic for topic in self.topics if topic == name or topic.startswith(f"{name}/")]
 
     def kind(self, name: str, origin: Origin) -> Kind:
         return self.kinds.get(name) or self.kinds.setdefault(name, Kind(origin))

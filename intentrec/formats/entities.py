@@ -72,7 +72,7 @@ def _settle_builtin(name: str, kind: Kind, texts: list[str], draft: Draft) -> No
 
 
 def _settle_patterns(name: str, kind: Kind, texts: list[str], draft: Draft) -> None:
-    pattern, kind.patterns = _joined(sorted(set(kind.patterns))), []
+    pattern, kind.patterns = _joined(sorted(set(kind.patterns)), kind.case_sensitive), []
     try:
         Entity(name, pattern=pattern)
         compiled = Pattern(pattern, name)
@@ -86,8 +86,7 @@ def _settle_patterns(name: str, kind: Kind, texts: list[str], draft: Draft) -> N
         draft.note("Entities with values that their pattern does not match lose it", kind.origin, name)
 
 
-def _joined(patterns: list[str]) -> str:
-    """One pattern, which ignores case as the other tools do."""
+def _joined(patterns: list[str], case_sensitive: bool) -> str:
     pattern = patterns[0]
     if len(patterns) > 1:
         # Within a choice, anchors would mean the whole message and not the whole value.
@@ -95,7 +94,7 @@ def _joined(patterns: list[str]) -> str:
         if re.search(r"\\[1-9]", pattern):
             pattern = f"(?|{pattern})"  # Each option keeps its own group numbers.
     has_letters = any(map(str.isalpha, re.sub(r"\\.", "", pattern)))
-    return f"(?i){pattern}" if has_letters and not pattern.startswith("(?i)") else pattern
+    return f"(?i){pattern}" if has_letters and not (case_sensitive or pattern.startswith("(?i)")) else pattern
 
 
 def _list_labels(kind: Kind, texts: list[str], draft: Draft) -> None:

@@ -1,13 +1,13 @@
 """Files on disk or in a zip archive, read in memory within limits."""
 
 import io
-import json
 import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from intentrec import decoding
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
 
@@ -26,14 +26,14 @@ class File(NamedTuple):
         return Path(self.name).suffix.lower()
 
     def text(self) -> str:
-        """UTF-8, UTF-16 or UTF-32, with every kind of line end as a newline."""
+        """Every kind of line end is a newline."""
         data = self.read()
         try:
-            text = data.decode(json.detect_encoding(data))
+            text = data.decode(decoding.encoding(data, self.name))
         except UnicodeDecodeError as error:
             origin = Origin(self.name, data.count(b"\n", 0, error.start) + 1)
             raise IntentRecError(
-                f"{origin}: the file's encoding is not UTF-8 (byte 0x{error.object[error.start]:02x}). "
+                f"{origin}: the file is damaged or is no text (byte 0x{error.object[error.start]:02x}). "
                 "Save it as UTF-8; in Excel, choose 'CSV UTF-8' or xlsx."
             ) from None
         # Files that were joined keep their byte-order marks.
@@ -45,6 +45,14 @@ Folder = dict[PurePosixPath, File]
 
 def on_disk(path: Path) -> File:
     return File(str(path), partial(_read, path))
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Data may name another file of its project, but cannot pull one in from elsewhere."""
+    try:
+        return path.is_file() and folder.resolve() in path.resolve().parents
+    except (OSError, ValueError):
+        return False
 
 
 def in_folder(root: Path) -> Folder:

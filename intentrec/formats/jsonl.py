@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
 from intentrec.formats.project import Row, Span
 from intentrec.formats.tree import Node, not_json
+from intentrec.slots.words import Words
 
 _KEYS = ("text", "intent", "entities")
 _SHAPE = '{"text": "fly to Oslo", "intent": "book_trip"}'
@@ -55,7 +56,7 @@ def row(node: Node) -> Row:
         )
     text = node["text"].text
     intent = None if node["intent"].value is None else node["intent"].name
-    extra = {key: _plain(value) for key, value in node.value.items() if key not in _KEYS}
+    extra = {key: value.plain for key, value in node.items() if key not in _KEYS}
     return Row(text, intent, spans(node["entities"], text) if "entities" in node else (), node.origin, extra)
 
 
@@ -77,7 +78,23 @@ def spans(entities: Node, text: str) -> tuple[Span, ...]:
     return found
 
 
-def _plain(value: Any) -> Any:
-    return (
-        json.loads(json.dumps(value, default=lambda node: node.value)) if isinstance(value, Node) else value
-    )
+def slot_values(row: Row) -> list[tuple[str, Any]]:
+    """Each slot and value of the row's `slots` object, which is written like `Result.slots`."""
+    slots = row.extra.get("slots")
+    return [
+        (slot, value)
+        for slot, values in (slots.items() if isinstance(slots, dict) else ())
+        for value in (values if isinstance(values, list) else [values])
+        if value not in (None, "")
+    ]
+
+
+def locate(value: object, slot: str, text: str, taken: Sequence[Span]) -> Span | None:
+    """The first place where the value stands in the text as whole words, outside the spans `taken`."""
+    words, wanted = Words(text), Words(str(value)).folded
+    for first in range(len(words) - len(wanted) + 1) if wanted else ():
+        start, end = words.starts[first], words.ends[first + len(wanted) - 1]
+        is_free = all(end <= span.start or span.end <= start for span in taken)
+        if is_free and words.folded[first : first + len(wanted)] == wanted:
+            return Span(start, end, slot)
+    return None

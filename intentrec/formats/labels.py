@@ -11,13 +11,19 @@ from intentrec.text import MAX_EXAMPLE_LENGTH
 
 def settle(draft: Draft, examples: list[Example]) -> list[Example]:
     """The examples with their final labels, in text order. The draft's entities and slots follow suit."""
-    examples = [
-        example if _is_flat(example) else _flat(example, draft) for example in _usable(examples, draft)
-    ]
+    examples, wholes = list(_usable(examples, draft)), {}
+    if composites := {name for name, kind in draft.kinds.items() if kind.parts}:
+        for number, example in enumerate(examples):
+            wholes[number] = [label for label in example.labels if label.entity in composites]
+            others = (label for label in example.labels if label.entity not in composites)
+            examples[number] = example._replace(labels=tuple(others))
+    examples = [example if _is_flat(example) else _flat(example, draft) for example in examples]
     entities.settle(draft, examples + draft.templates)
     if any(kind.everywhere for kind in draft.kinds.values()):
         finder = mentions.Finder(draft)
         examples = [finder.label(example) if example.intent else example for example in examples]
+    for number, found in wholes.items():
+        examples[number] = _composed(examples[number], found, draft)
     names = _new_names(draft, examples + draft.templates)
     if not names:
         return examples
@@ -70,6 +76,23 @@ def _flat(example: Example, draft: Draft) -> Example:
             taken[label.start : label.end] = b"\1" * (label.end - label.start)
             kept.append(label)
     return Example(example.text, example.intent, tuple(sorted(kept)), example.origin)
+
+
+def _composed(example: Example, wholes: list[Label], draft: Draft) -> Example:
+    """A composite is read as its parts, which take its name where that is what tells them apart."""
+    labels = list(example.labels)
+    for whole in wholes:
+        inside = [at for at, part in enumerate(labels) if whole.start <= part.start and part.end <= whole.end]
+        if inside:
+            draft.note("Composite entities are read as their parts", example.origin, whole.entity)
+        else:
+            labels.append(whole)
+        for at in inside:
+            part = labels[at]
+            is_shared = sum(part.entity in kind.parts for kind in draft.kinds.values()) > 1
+            if whole.slot != whole.entity or (is_shared and part.slot == part.entity):
+                labels[at] = part._replace(slot=f"{whole.slot}.{part.slot}")
+    return _flat(example._replace(labels=tuple(labels)), draft)
 
 
 def _new_names(draft: Draft, examples: list[Example]) -> dict[tuple[str | None, str, str], str]:

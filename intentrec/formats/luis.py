@@ -1,21 +1,23 @@
-"""LUIS exports, schemas 2 to 7."""
+"""LUIS exports, schemas 1 to 7."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from intentrec.formats import markup
 from intentrec.formats.draft import Draft, Example, Kind, Label, Piece, assemble
 from intentrec.formats.tree import Node
+from intentrec.slots.words import Words
 
 _PREBUILT = {
     "datetime": "datetime",
-    "datetimeV2": "datetime",
+    "datetimev2": "datetime",
     "email": "email",
     "money": "money",
     "number": "number",
     "ordinal": "ordinal",
-    "ordinalV2": "ordinal",
+    "ordinalv2": "ordinal",
     "percentage": "percentage",
     "phonenumber": "phone",
     "temperature": "temperature",
@@ -23,8 +25,13 @@ _PREBUILT = {
 }
 _SLOT = re.compile(r"\\.|\^|\{([^{}]+)\}")
 
+_Span = Callable[[str, int, int], tuple[int, int]]
 
-def read(root: Node, draft: Draft) -> None:
+
+def read(root: Node, draft: Draft, span: _Span = markup.from_utf16) -> None:
+    """`span` turns a label's offsets into code points."""
+    if root["luis_schema_version"].optional.partition(".")[0] == "1":
+        span = _from_tokens
     if root["culture"]:
         draft.speak(root["culture"].name, root["culture"].origin)
     for item in root["intents"]:
@@ -32,9 +39,12 @@ def read(root: Node, draft: Draft) -> None:
             draft.topic(name, item.origin)
     _matched_entities(root, draft)
     names = _learnt_entities(root, draft)
+    for item in root["composites"]:
+        parts = (child["name"].name if "name" in child else child.name for child in item["children"])
+        draft.kind(item["name"].name, item.origin).parts = [part.partition(":")[0] for part in parts]
     for item in root["utterances"]:
         text = item["text"].text
-        labels = tuple(_labels(item["entities"], text, "", names))
+        labels = tuple(_labels(item["entities"], partial(span, text), names))
         draft.examples.append(Example(text, intent_name(item["intent"]), labels, item.origin))
     for item in root["patterns"]:
         pieces = markup.split(item["pattern"].text, _SLOT, lambda match: _pattern_piece(match, draft))
@@ -59,7 +69,7 @@ def _matched_entities(root: Node, draft: Draft) -> None:
         kind.patterns, kind.everywhere = [item["regexPattern"].text], True
     for item in (*root["prebuiltEntities"], *root["bing_entities"]):
         name = item["name"].name if "name" in item else item.name
-        draft.system_kind(name, _PREBUILT.get(name), item.origin).everywhere = True
+        draft.system_kind(name, _PREBUILT.get(name.lower()), item.origin).everywhere = True
     for item in root["patternAnyEntities"]:
         kind = draft.kind(item["name"].name, item.origin)
         for entry in item["explicitList"]:
@@ -96,13 +106,26 @@ def _descend(items: Node, parent: str) -> Iterator[tuple[str, Node]]:
             yield from _descend(item["children"], f"{path}.")
 
 
-def _labels(items: Node, text: str, parent: str, names: dict[str, str]) -> Iterator[Label]:
+def _from_tokens(text: str, first: int, stop: int) -> tuple[int, int]:
+    """Schema 1 counts words and punctuation marks."""
+    words = Words(text)
+    return (words.starts[first], words.ends[stop - 1]) if 0 <= first < stop <= len(words) else (-1, -1)
+
+
+def _labels(
+    items: Node,
+    span: Callable[[int, int], tuple[int, int]],
+    names: dict[str, str],
+    parent: str = "",
+    parent_role: str = "",
+) -> Iterator[Label]:
+    """The children of an entity in a role take that role's name: `from.city` and `to.city`."""
     for item in items:
-        path = parent + item["entity"].name
+        path, role = parent + item["entity"].name, item["role"].optional
         entity, _, child = names.get(path, item["entity"].name).partition("::")
-        start, end = markup.from_utf16(text, item["startPos"].integer, item["endPos"].integer + 1)
-        yield Label(start, end, item["role"].optional or child or entity, entity)
-        yield from _labels(item["children"], text, f"{path}.", names)
+        start, end = span(item["startPos"].integer, item["endPos"].integer + 1)
+        yield Label(start, end, parent_role + (role or child or entity), entity)
+        yield from _labels(item["children"], span, names, f"{path}.", f"{role}." if role else parent_role)
 
 
 def _pattern_piece(match: re.Match[str], draft: Draft) -> str | Piece:

@@ -18,8 +18,11 @@ class Finder:
         self._builtins = {name: kind.builtin for name, kind in kinds if kind.builtin}
         self._listed: dict[str, str] = {}
         self._longest: dict[str, int] = {}  # by first word
+        self._exact: dict[str, set[str]] = {}
         for name, kind in kinds:
-            texts = (text for value, synonyms in kind.values.items() for text in (value, *synonyms))
+            texts = [text for value, synonyms in kind.values.items() for text in (value, *synonyms)]
+            if kind.case_sensitive:
+                self._exact[name] = set(texts)
             for words in filter(None, map(Words, texts)):
                 self._listed.setdefault(words.phrase(), name)
                 self._longest[words.folded[0]] = max(len(words), self._longest.get(words.folded[0], 0))
@@ -37,8 +40,10 @@ class Finder:
         for first, word in enumerate(words.folded):
             for last in range(first, min(first + self._longest.get(word, 0), len(words))):
                 name = self._listed.get(words.phrase(first, last + 1))
-                if name and not _splits_contraction(text, words.starts[first], words.ends[last]):
-                    yield words.starts[first], words.ends[last], name
+                start, end = words.starts[first], words.ends[last]
+                in_case = name not in self._exact or text[start:end] in self._exact[name]
+                if name and in_case and not _splits_contraction(text, start, end):
+                    yield start, end, name
         for name, pattern in list(self._patterns.items()):
             try:
                 yield from ((*span, name) for span in entities.pattern_spans(pattern, text))

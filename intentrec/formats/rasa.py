@@ -4,13 +4,13 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
-from intentrec.formats import files, markup, rasa_project
+from intentrec.formats import files, markup, rasa_forms, rasa_project
 from intentrec.formats.draft import Draft, Example, Label, Piece, assemble
+from intentrec.formats.rasa_project import Pipeline
 from intentrec.formats.tree import Node, not_json
 
 KEYS = ("nlu", "stories", "rules", "responses", "pipeline", "policies", "intents", "forms")
@@ -25,8 +25,8 @@ def read(documents: list[Node], source: Path, draft: Draft) -> None:
     for root in documents:
         for block in root["nlu"]:
             data.block(block)
-    data.finish()
-    rasa_project.read(documents, draft)
+    data.finish(rasa_project.read(documents, draft))
+    rasa_forms.read(documents, draft)
 
 
 class _Data:
@@ -57,16 +57,32 @@ class _Data:
             texts = [item["text"].optional for item in items] + self._lookup_file(block["file"])
             self._features.append((kind, block[kind], texts))
 
-    def finish(self) -> None:
+    def finish(self, pipeline: Pipeline | None) -> None:
         """Lookups and regexes extract only a labelled entity, and synonyms serve every entity."""
         draft = self._draft
         seen: defaultdict[str, set[str]] = defaultdict(set)
         for text, _, labels, _ in draft.examples[self._first :]:
             for label in labels:
                 seen[label.entity].add(text[label.start : label.end].strip().casefold())
+        labelled = set(seen)
         for feature, name, texts in self._features:
+            is_regex = feature == "regex"
+            extracts = name.name in labelled and (
+                (pipeline.regexes if is_regex else pipeline.lookups) if pipeline else is_regex
+            )
+            if is_regex and not extracts:
+                draft.note("Regexes that are only features are left out", name.origin, name.name)
+                continue
             kind = draft.kind(name.name, name.origin)
-            if feature == "regex":
+            if extracts and pipeline:
+                kind.everywhere = kind.in_every_intent = True
+                kind.case_sensitive, kind.closed = pipeline.case_sensitive, not pipeline.learns
+                if kind.case_sensitive and not is_regex:
+                    draft.note("Lookups that were case-sensitive match in any case", name.origin, name.name)
+            elif extracts:
+                what = "With no config to say that they are only features, regexes become patterns"
+                draft.note(what, name.origin, name.name)
+            if is_regex:
                 kind.patterns += filter(None, texts)
                 continue
             seen[name.name].update(text.casefold() for text in texts)
@@ -132,7 +148,12 @@ class _Data:
 
     def _label(self, label: Node, text: str) -> tuple[str, str]:
         """The slot and the entity."""
-        entity, value = label["entity"].name, label["value"].optional
+        entity, given = label["entity"].name, label["value"]
+        if isinstance(given.value, bool | list | dict):
+            self._draft.note("Values that are not text are given as JSON", label.origin, entity)
+            value = json.dumps(given.plain, ensure_ascii=False)
+        else:
+            value = given.optional
         self._draft.kind(entity, label.origin).learnt = True
         if value and text.strip() and value != text.strip():
             self._synonym(value, text.strip(), label.origin)
@@ -141,16 +162,14 @@ class _Data:
         return label["role"].optional or entity, entity
 
     def _lookup_file(self, named: Node) -> list[str]:
-        """Only a text file inside the project is read, so that data cannot pull in a file from elsewhere."""
         if not named:
             return []
         folder = self._source if self._source.is_dir() else self._source.parent
         parts = re.split(r"[/\\]", named.name)
         # The path starts at the project's root, which may lie above the file that was named.
         for path in (folder.joinpath(*parts[skipped:]) for skipped in range(min(len(parts), 3))):
-            with suppress(OSError, ValueError):
-                if path.suffix == ".txt" and path.is_file() and folder.resolve() in path.resolve().parents:
-                    return [line.strip() for line in files.on_disk(path).text().split("\n")]
+            if path.suffix == ".txt" and files.is_inside(path, folder):
+                return [line.strip() for line in files.on_disk(path).text().split("\n")]
         self._draft.note(
             "Lookup files that are not .txt files in the project are left out", named.origin, named.name
         )

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice, pairwise
-from typing import NamedTuple
+from itertools import groupby, islice, pairwise
+from typing import Any, NamedTuple
 
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
@@ -19,6 +19,9 @@ _TEXT = re.compile(
 )
 _INTENT = re.compile("(expected|true)?(intent|label|category|class|tag|topic)(name|label)?s?")
 _NONE = ("none", "null")
+# What a spreadsheet, in any language, shows for a formula that failed.
+_FAILED = re.compile(r"#(\w/\w|NV|[^\sa-z]+[!?])|Err:\d+")
+_NO_NAME = re.compile(r"(?i)n/a|nan|<na>|[-–—.?^\"'“”„〃]+")
 
 Line = tuple[int, list[str]]
 
@@ -82,24 +85,26 @@ def read(lines: list[Line], header: Header, name: str, draft: Draft) -> None:
         if not text.strip():
             draft.note("Rows with no sentence are left out", origin)
             continue
-        extra = {title: cells[n] for n, title in others.items()}
+        if _FAILED.fullmatch(text.strip()) or _FAILED.fullmatch(intent) or _NO_NAME.fullmatch(intent):
+            raise IntentRecError(
+                f"{origin}: the row {[text, intent]!r:.100} has a placeholder, or a formula that failed. "
+                "Write the sentence and its intent, or None for a None example."
+            )
+        extra: dict[str, Any] = {title: cells[n] for n, title in others.items()}
         labelled = extra.pop("entities") if re.match(r'\[(\]|\s*\{\s*")', extra.get("entities", "")) else ""
         spans = jsonl.spans(tree.from_json(labelled, str(origin)), text) if labelled else ()
+        if extra.get("slots", "").startswith("{"):
+            extra["slots"] = tree.from_json(extra["slots"], str(origin)).plain
         rows.append(Row(text, intent, spans, origin, extra))
     for title in others.values():
-        if any(row.extra.get(title) for row in rows):
+        if any(isinstance(cell := row.extra.get(title), str) and cell for row in rows):
             draft.note("Columns that are not trained on", Origin(name, header.line), title)
     draft.rows += _with_intents(rows, draft)
 
 
 def _with_intents(rows: list[Row], draft: Draft) -> Iterable[Row]:
     counts = Counter(row.intent for row in rows if row.intent)
-    gaps = [below for above, below in pairwise(rows) if above.intent and not below.intent]
-    if len(gaps) > 1 and rows[0].intent and max(counts.values()) == 1:
-        raise IntentRecError(
-            f"{gaps[0].origin}: the intent is blank, which could mean the intent above it or a None example. "
-            "Write the intent in every row, and None for a None example."
-        )
+    _check_blanks(rows, counts)
     spellings = {look(intent): intent for intent, _ in reversed(counts.most_common())}
     for row in rows:
         folded = look(row.intent or "")
@@ -113,6 +118,21 @@ def _with_intents(rows: list[Row], draft: Draft) -> Iterable[Row]:
                 row.intent,
             )
         yield row._replace(intent=intent)
+
+
+def _check_blanks(rows: list[Row], counts: Counter[str]) -> None:
+    """A blank intent is a None example only where the sheet plainly repeats its intents instead."""
+    written = [row for row in rows if row.intent]
+    is_grouped = len([*groupby(row.intent for row in written)]) == len(counts)
+    spells_none = any(look(intent) in _NONE for intent in counts)
+    for above, below in pairwise(rows):
+        if above.intent and not below.intent and look(above.intent) not in _NONE:
+            in_block = is_grouped and above is not written[-1]
+            if counts[above.intent] == 1 or in_block or spells_none:
+                raise IntentRecError(
+                    f"{below.origin}: the intent is blank, which could mean the intent above it or a None "
+                    "example. Write the intent in every row, and None for a None example."
+                )
 
 
 def _key(cell: str) -> str:

@@ -58,6 +58,11 @@ class Node:
         return self.optional
 
     @property
+    def plain(self) -> Any:
+        """The value as `json` would give it."""
+        return json.loads(json.dumps(self.value, default=lambda node: node.value))
+
+    @property
     def texts(self) -> list[str]:
         return [item.optional for item in self]
 

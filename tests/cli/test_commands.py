@@ -135,6 +135,23 @@ def test_each_piped_line_gets_its_own_answer(model, monkeypatch, texts, end):
     assert [*map(json.loads, output.splitlines())] == [model.parse(text).to_dict() for text in texts]
 
 
+@pytest.mark.parametrize("size", [4, 1 << 16])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_piped_lines_are_decoded_like_a_file(model, monkeypatch, encoding, size):
+    monkeypatch.setattr("intentrec.cli.parse._READ_BYTES", size)
+    texts = ["hello", "", "I’d like to fly to Zürich", "€5"]
+    output = run("parse", "bot.py", "--json", input="\r\n".join(texts).encode(encoding)).stdout
+    assert [json.loads(line)["text"] for line in output.splitlines()] == texts
+
+
+def test_names_cannot_drive_the_terminal_and_any_stream_takes_any_letter(monkeypatch):
+    Path("bot.jsonl").write_text(json.dumps({"text": "你好", "intent": "问\x1b]0;x\x07\r\n候"}))
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")  # as Windows sets up redirected output
+    with started("parse", "bot.jsonl", "你好") as process:
+        output, errors = process.communicate(timeout=120)
+    assert output.decode().startswith(r"'你好' -> 问\x1b]0;x\x07\r\n候 ("), errors
+
+
 def test_a_waiting_client_is_answered_with_clean_json_and_few_imports(model):
     with (
         Path("log").open("wb") as log,
@@ -143,7 +160,7 @@ def test_a_waiting_client_is_answered_with_clean_json_and_few_imports(model):
         for text in ("hello", "fly to Porto"):
             process.stdin.write(f"{text}\n".encode())
             assert json.loads(line(process.stdout)) == model.parse(text).to_dict()
-        assert json.loads(process.communicate(b"\xff no newline")[0])["text"] == "\ufffd no newline"
+        assert json.loads(process.communicate(b"it\x92s unended")[0])["text"] == "it’s unended"
     imported = {row.rpartition("|")[2].strip() for row in Path("log").read_text().splitlines()}
     assert "click" in imported
     assert not imported & {"torch", "transformers", "rich", "starlette", "watchdog", "asyncio"}

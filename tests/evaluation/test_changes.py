@@ -1,7 +1,10 @@
+import os
+
 import pytest
 
 from intentrec import Entity, Intent, IntentRec
 from intentrec.evaluation.changes import report_changes
+from intentrec.storage import sealed
 
 
 @pytest.fixture
@@ -81,3 +84,31 @@ def test_a_cache_that_cannot_be_written_is_no_error(model, source, tmp_path, mon
     (tmp_path / "file").touch()
     monkeypatch.setenv("INTENTREC_CACHE", str(tmp_path / "file" / "cache"))
     assert report_changes(source, model, None) == []
+
+
+def test_messages_are_neither_printed_nor_stored(model, source, tmp_path, monkeypatch):
+    model.add(Intent("call", [("phone", Entity("person")("Ann"))]))
+    model.train()
+    monkeypatch.setenv("INTENTREC_CACHE", str(tmp_path / "cache"))
+    (tests := tmp_path / "t.txt").write_text("phone Zorblat\n")
+    assert model.parse("phone Zorblat").slots == {"person": "Zorblat"}
+    lines = report_changes(source, model, tests)
+    model.add_none(["Zorblat owes me money"])
+    model.add_unlabeled(["I am Zorblat", "hello from Zorblat"])
+    lines += report_changes(source, model, None)
+    assert {"Edited None examples", "Edited unlabelled texts"} <= set(lines)
+    stored = [path.read_text() for path in (tmp_path / "cache").rglob("*.json")]
+    assert stored
+    assert "Zorblat" not in "".join(lines + stored)
+
+
+def test_unused_snapshots_and_those_that_may_hold_text_are_deleted(model, source, tmp_path, monkeypatch):
+    monkeypatch.setenv("INTENTREC_CACHE", str(tmp_path))
+    report_changes(source + ":unused", model, None)
+    report_changes(source, model, None)
+    for folder in (tmp_path / "snapshots").iterdir():
+        os.utime(folder, (0, 0))
+    sealed.write(tmp_path / "snapshots" / ("0" * 32), {"outline": {"unlabelled texts": ["'a log'"]}}, {})
+    model.add(Intent("new"))
+    assert report_changes(source, model, None) == ["Added intent new"]
+    assert len([*(tmp_path / "snapshots").iterdir()]) == 1

@@ -177,3 +177,100 @@ def test_watson(bot, samples):
 def test_errors_give_the_line(load, text, message):
     with pytest.raises(IntentRecError, match=message):
         load("a.json", text)
+
+
+def luis(text, labels, **parts):
+    entities = [dict(zip(("entity", "startPos", "endPos", "role"), label, strict=False)) for label in labels]
+    return {"intents": [], "utterances": [{"text": text, "intent": "a", "entities": entities}], **parts}
+
+
+def test_luis_1_counts_tokens(load):
+    export = luis("hi, it's new york!", [("city", 5, 6), ("lost", 9, 9)], luis_schema_version="1.3.0")
+    bot = load("a.json", export)
+    assert bot.marked("a") == ["hi, it's <city=new york>!"]
+    assert "'lost'" in bot.notes
+
+
+@pytest.mark.parametrize(
+    ("composites", "labels", "marked"),
+    [
+        (["party"], [("party", 0, 7), ("party", 13, 18)], "<number=2> adults and <number=1> baby"),
+        (["big", "wee"], [("big", 0, 7), ("wee", 13, 18)], "<big.number=2> adults and <wee.number=1> baby"),
+        (
+            ["party"],
+            [("party", 0, 7, "old"), ("party", 15, 18)],
+            "<old.number=2> adults and <number=1> <party=baby>",
+        ),
+    ],
+)
+def test_a_luis_composite_is_read_as_its_parts(load, composites, labels, marked):
+    composites = [{"name": name, "children": ["number"]} for name in composites]
+    export = luis("2 adults and 1 baby", labels, composites=composites, prebuiltEntities=["number"])
+    bot = load("a.json", export)
+    assert bot.marked("a") == [marked]
+    assert "Composite entities" in bot.notes
+
+
+def test_lu(bot, samples):
+    lu = bot(samples / "pizza.lu")
+    assert lu.marked("Order") == [
+        "<count=two> <kind=veggie> pizzas, <size=large>",
+        "deliver from <origin=Oslo> to <target=Bern>",
+        "send it to <target=>",
+        "send it to <target=> please",
+        "where is order <code=AB-12> {mine}",
+    ]
+    slots = lu.slots("Order")
+    assert (slots["count"].entity.builtin, slots["origin"].entity.name) == ("number", "city")
+    assert lu.values("Order", "size") == {"big": ("jumbo", "large"), "medium": ("regular",), "small": ()}
+    assert (lu.spec.none, lu.spec.language, lu.lines("Order")) == (("penguins swim",), "en-GB", [5, 6, 7, 8])
+    assert all(named in lu.notes for named in ("pizza.lu:13: Pairs", "'verbs'"))
+
+
+def test_lu_references_are_followed_only_inside_the_folder(write, load):
+    write("private.lu", "# secret\n- hush\n")
+    write("bot/parts/more.lu", "[back](../main.lu)\n# b\n- bye\n")
+    bot = load("bot/main.lu", "[more](./parts/more.lu)\n[out](../private.lu)\n# a\n- hi\n")
+    assert list(bot.intents) == ["a", "b"]
+    assert "'../private.lu'" in bot.notes
+
+
+@pytest.mark.parametrize("line", ["hello", "- to {city=Oslo", "@", "$city"])
+def test_lu_errors_give_the_line(load, line):
+    with pytest.raises(IntentRecError, match=r"a\.lu:3: "):
+        load("a.lu", f"# a\n- hi\n{line}\n")
+
+
+def test_alexa_keeps_the_zeros_of_a_code(load):
+    slots = [{"name": "pin", "type": "AMAZON.FOUR_DIGIT_NUMBER"}]
+    bot = load(
+        "a.json", {"languageModel": {"intents": [{"name": "a", "slots": slots, "samples": ["pin {pin}"]}]}}
+    )
+    assert bot.model.parse("pin 0042").slots == {"pin": "0042"}
+
+
+def test_a_dialogflow_parameter_takes_what_its_value_names(load, zipped):
+    values = {
+        "wanted": "$size",
+        "said": "$other.original",
+        "fixed": "big",
+        "old": "#order.size",
+        "key": "SECRET",
+    }
+    parameters = [{"name": n, "value": v, "dataType": "@size", "required": True} for n, v in values.items()]
+    phrase = [{"text": "jumbo", "meta": "@size", "alias": "size"}, {"text": " or "}]
+    phrase.append({"text": "jumbo", "meta": "@size", "alias": "other"})
+    members = {
+        "agent.json": {},
+        "entities/size.json": {"name": "size", "entries": [{"value": "big", "synonyms": ["big", "jumbo"]}]},
+        "intents/a.json": {
+            "name": "a",
+            "responses": [{"parameters": parameters}],
+            "userSays": [{"data": phrase}],
+        },
+    }
+    bot = load("agent.zip", zipped(members))
+    result = bot.model.parse("jumbo or jumbo")
+    assert (result.slots, result.missing) == ({"wanted": "big", "said": "jumbo", "fixed": "big"}, [])
+    assert "'old', 'key'" in bot.notes
+    assert "SECRET" not in bot.notes

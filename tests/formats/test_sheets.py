@@ -34,6 +34,8 @@ def workbook(*sheets, merged=()):
 VARIANTS = {
     "bom.csv": CLEAN.encode("utf-8-sig"),
     "utf16.txt": table("\t", [["text", "intent"], *ROWS]).encode("utf-16"),
+    "excel.csv": CLEAN.encode("cp1252"),
+    "no mark.csv": CLEAN.encode("utf-16-le"),
     "mac.CSV": CLEAN.replace("\n", "\r"),
     "semicolons.csv": "sep=;\n" + table(";", [["Text", " INTENT "], *ROWS]),
     "title.csv": "Our bot\nversion 2, draft\n\n,\n" + CLEAN + ",\n\n",
@@ -65,7 +67,16 @@ def test_a_sheet_as_people_save_it_reads_like_a_clean_one(load, name):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (CLEAN.encode("cp1252"), "a.csv:4: .*not UTF-8"),
+        (CLEAN.encode("utf-16")[:-1], "a.csv:6: .*damaged"),
+        ("text,intent\nhi,greet\nhello,\nhey,\nbye,leave\nciao,leave\n", "a.csv:3: the intent is blank"),
+        ("text,intent\nbye,leave\nciao,leave\nhi,greet\nhello,\n", "a.csv:5: the intent is blank"),
+        ("text,intent\nhi,greet\nyo,greet\nhey,\nbye,leave\n", "a.csv:4: the intent is blank"),
+        (CLEAN + "hey,greet\nyo,\n", "a.csv:8: the intent is blank"),
+        *(
+            (f"{CLEAN}yo,{cell}\n", "a.csv:7: .*placeholder")
+            for cell in ("#N/A", "#REF!", "#NV", "nan", "〃")
+        ),
+        (CLEAN + "#NAME?,greet\n", "a.csv:7: .*formula"),
         (CLEAN + "well, hello,greet\n", "a.csv:7: the header has 2 columns, but this row has 3"),
         (CLEAN + '"hello,greet\nbye,go\n', "a.csv:7: a quoted cell"),
         (CLEAN + '"hello,greet\nthe 12",go\n', "a.csv:7: a quote opens here"),
@@ -90,3 +101,36 @@ def test_rows_keep_their_line_their_other_columns_and_their_spans(write):
     with pytest.warns(match="not trained on: 'domain'"):
         _, row = formats.read_rows(path)
     assert (row.origin.line, row.extra, row.spans) == (4, {"domain": "y"}, ((3, 7, "to"),))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "texts"),
+    [
+        ("cp1252", ["it’s €5", "to Zürich"]),
+        ("cp1250", ["gdzie jest moje zamówienie", "proszę anulować przesyłkę"]),
+        ("cp1251", ["где мой заказ", "отмените заказ"]),
+        ("cp932", ["こんにちは", "注文をキャンセルして"]),
+    ],
+)
+def test_a_windows_code_page_is_read_and_named(load, encoding, texts):
+    bot = load("a.csv", table(";", [["text", "intent"], *([text, "a"] for text in texts)]).encode(encoding))
+    assert bot.texts("a") == texts
+    assert "is not UTF-8, and is read as" in bot.notes
+
+
+def test_blanks_among_shuffled_rows_and_names_with_a_hash_are_kept(load):
+    bot = load("a.csv", "text,intent\nhi,#greet\npenguins,\nbye,go\nyo,#greet\n#help!,go\n")
+    assert (bot.spec.none, bot.texts("go")) == (("penguins",), ["#help!", "bye"])
+
+
+def test_a_slots_object_labels_the_values_that_stand_in_the_text(load):
+    row = {
+        "text": "2 seats, Oslo to oslo",
+        "intent": "a",
+        "slots": {"stop": ["Oslo", "Oslo"], "n": 2, "x": "?"},
+    }
+    bot = load("a.json", [row])
+    assert bot.marked("a") == ["<n=2> seats, <stop=Oslo> to <stop=oslo>"]
+    assert "not in their sentence are left out: 'x'" in bot.notes
+    sheet = load("a.tsv", 'text\tintent\tslots\nto Oslo\ta\t{"to": "Oslo"}\n')
+    assert (sheet.marked("a"), sheet.notes) == (["to <to=Oslo>"], "")

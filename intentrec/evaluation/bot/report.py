@@ -10,7 +10,7 @@ from intentrec.bundle import Model
 from intentrec.encoder import catalog
 from intentrec.errors import IntentRecError
 from intentrec.evaluation import metrics
-from intentrec.evaluation.bot import advice, declared
+from intentrec.evaluation.bot import advice, declared, values
 from intentrec.evaluation.bot.advice import Advice
 from intentrec.evaluation.bot.confusable import confusable
 from intentrec.evaluation.bot.lines import Lines, shown
@@ -30,6 +30,7 @@ def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -
         rows = [row._replace(origin=shown(row.origin)) for row in formats.read_rows(labelled)]
         if not rows:
             raise IntentRecError(f"{labelled} holds no labelled sentences. Add some, or leave the file out.")
+        rows = values.with_spans(rows, model)
         predictions = predict(model, [row.text for row in rows])
         found += advice.unknown_labels(rows, model._engine().reader.intents)
     elif isinstance(model, Model):
@@ -91,7 +92,8 @@ def _details(rows: Sequence[Row], predictions: Sequence[Prediction], threshold: 
 
 def _miss(row: Row, prediction: Prediction, answer: str | None, found: Sequence[Span]) -> Report:
     def only_in(first: Sequence[Span], second: Sequence[Span]) -> list[dict[str, Any]]:
-        return [{**s._asdict(), "text": row.text[s.start : s.end]} for s in first if s not in second]
+        texts = {s: row.text[s.start : s.end] or str(row.extra["slots"][s.name]) for s in first}
+        return [{**s._asdict(), "text": texts[s]} for s in first if s not in second]
 
     return {
         **row.origin._asdict(),
