@@ -17,8 +17,7 @@ _ESCAPES = re.compile(r"(?<!\\)(\\u(?!00[0-9]|202[89]|fff[ef])[0-9a-fA-F]{4}|\\U
 
 
 def documents(text: str, name: str) -> list[Node]:
-    if text.isascii():
-        text = _ESCAPES.sub(_unescape, text)
+    text = _ESCAPES.sub(_unescape, text)
     text = re.sub(r"(?m)^([ -]*examples: +)>", r"\1|", text)  # A folded block would join them into one.
     try:
         return list(_compose(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)), name))
@@ -35,7 +34,7 @@ def documents(text: str, name: str) -> list[Node]:
 
 
 def _unescape(match: re.Match[str]) -> str:
-    """Rasa decodes escapes anywhere in an ASCII file, with emoji as pairs of surrogates."""
+    """Rasa decodes escapes even in plain scalars, with emoji as pairs of surrogates."""
     return (
         match[0]
         .encode()
