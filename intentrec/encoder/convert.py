@@ -34,7 +34,7 @@ _SAMPLES = (
 
 
 class _Layers(torch.nn.Module):
-    """Gives the last layer and, where wanted, three inner ones, in 16 bits as they are cached; then any views."""
+    """Gives the last layer and, where wanted, three inner ones, in the cache's 16 bits; then any views."""
 
     def __init__(self, model: Any, inner: bool, adapted: dict[str, torch.Tensor]) -> None:
         super().__init__()

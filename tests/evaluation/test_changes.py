@@ -48,21 +48,23 @@ def test_edits_are_told_once(model, source):
 
 
 def test_changed_answers_are_listed_with_the_broken_first(model, source, tmp_path, write_rows):
-    tests = write_rows(tmp_path / "t.jsonl", [("hello", "greet"), ("qzvx", "cancel"), ("plmk", None)])
+    tests = write_rows(
+        tmp_path / "t.jsonl", [("hello", "greet"), ("the river froze", "cancel"), ("who painted it", None)]
+    )
     assert "Noted the answers to 3" in report_changes(source, model, tests)[0]
-    model.intents["cancel"].add_utterances(["qzvx", "plmk"])
+    model.intents["cancel"].add_utterances(["the river froze", "who painted it"])
     assert report_changes(source, model, tests)[3:] == [
         f"2 of 3 sentences of {tests} changed their answer:",
-        "  'plmk': None -> cancel [now wrong]",
-        "  'qzvx': None -> cancel [now right]",
+        "  'who painted it': None -> cancel [now wrong]",
+        "  'the river froze': None -> cancel [now right]",
     ]
 
 
 def test_a_text_file_needs_no_labels(model, source, tmp_path):
-    (tests := tmp_path / "t.txt").write_text("\ufeffqzvx\n\nhello\n", encoding="utf-8")
+    (tests := tmp_path / "t.txt").write_text("\ufeffthe river froze\n\nhello\n", encoding="utf-8")
     report_changes(source, model, tests)
-    model.intents["greet"].add_utterance("qzvx")
-    assert report_changes(source, model, tests)[-1] == "  'qzvx': None -> greet"
+    model.intents["greet"].add_utterance("the river froze")
+    assert report_changes(source, model, tests)[-1] == "  'the river froze': None -> greet"
 
 
 def test_a_long_list_keeps_the_snapshot_small_and_a_damaged_one_is_replaced(
