@@ -27,7 +27,10 @@ OPENING = r"(?i)\W*(?:(?:at|on|in|for|the|um|am|im|a|à|el|la|las|le|en)\b\W*)*"
 
 
 def intentrec(row, language, now):
-    found = builtin.find(row["kind"], row["text"], language=language, now=now)
+    # Of times, proposals count too: the worst case for wrong values. Any number is a proposal of an amount.
+    found = builtin.find(
+        row["kind"], row["text"], language=language, now=now, proposals=row["kind"] in TEMPORAL
+    )
     return [(match.start, match.end, match.value) for match in found]
 
 

@@ -30,6 +30,7 @@ _MODULES = {
     "url": "contacts",
 }
 KINDS = tuple(_MODULES)
+_TIME_LANGUAGES = ("en", "de", "es", "fr")
 
 
 def check(kind: str, language: str) -> None:
@@ -37,7 +38,7 @@ def check(kind: str, language: str) -> None:
     if kind not in KINDS:
         raise IntentRecError(f"There is no built-in entity {kind!r}. Choose from: {', '.join(KINDS)}.")
     spoken, _ = split_tag(language)
-    supported = ("en",) if _MODULES[kind].startswith("when.") else WORDS
+    supported = _TIME_LANGUAGES if _MODULES[kind].startswith("when.") else WORDS
     if _MODULES[kind] != "contacts" and spoken not in supported:
         raise IntentRecError(
             f"The built-in entity {kind!r} cannot read the language {language!r}; it reads "

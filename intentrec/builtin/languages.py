@@ -23,26 +23,36 @@ class Words(NamedTuple):
     between: str
     range_from: str
     range_to: str
+    ordinal: str
+    """The ending after digits."""
 
 
 # fmt: off
 WORDS = {
     "en": Words("an?", "minus|negative", "and (?:a |one )?half", "percent|per cent|pct", "degrees?|degs?",
-                "below(?: zero| 0)?", "cents?", "and", "between", "from|for|of|around|about", "to"),
+                "below(?: zero| 0)?", "cents?", "and", "between", "from|for|of|around|about", "to",
+                "st|nd|rd|th"),
     "da": Words("e[nt]", "minus", "og en halv", "procent|pct", "grader|grad",
-                "under nul", "øre|cent", "og", "mellem", "fra|for", "til"),
+                "under nul", "øre|cent", "og", "mellem", "fra|for", "til",
+                r"\."),
     "de": Words("ein(?:e[mnr]?)?", "minus", "(?:und )?ein ?halb", "prozent", "grad",
-                "unter null", "cents?|rappen", "und", "zwischen", "von|für", "bis|auf"),
+                "unter null", "cents?|rappen", "und", "zwischen", "von|für", "bis|auf",
+                r"\.|te[mnrs]?"),
     "es": Words("una?", "(?<!al )(?<!o )menos", "y medi[oa]", "por ?ciento", "grados?",
-                "bajo cero", "c[eé]ntimos?|centavos?", "con|y", "entre", "de|desde|por", "a|hasta"),
+                "bajo cero", "c[eé]ntimos?|centavos?", "con|y", "entre", "de|desde|por", "a|hasta",
+                r"\.?[°ª]|er|[rdtv][oa]"),
     "fr": Words("une?", "(?<!au )(?<!ou )moins", "et demie?", "pour ?cent", "degr[eé]s?",
-                "sous z[eé]ro", "centimes?", "et", "entre", "de|pour", "à|a"),
+                "sous z[eé]ro", "centimes?", "et", "entre", "de|pour", "à|a",
+                "[eè]re?|i?[eè]me|e"),
     "it": Words("un[ao]?", "(?<!o )meno", "e mezz[oa]", "per ?cento", "grad[io]",
-                "sotto ?zero", "centesim[io]", "e", "tra|fra", "da|per", "a"),
+                "sotto ?zero", "centesim[io]", "e", "tra|fra", "da|per", "a",
+                "[°ª]"),
     "nl": Words("een", "min", "en een half", "procent", "graden|graad",
-                "onder nul", "cent", "en", "tussen", "van|voor", "tot|naar"),
+                "onder nul", "cent", "en", "tussen", "van|voor", "tot|naar",
+                "ste|de|e"),
     "pt": Words("uma?", "(?<!o )(?<!ou )menos", "e mei[oa]", "por ?cento", "graus?",
-                "abaixo de zero|negativos?", "c[eê]ntimos?|centavos?", "e", "entre", "de|por", "a|até"),
+                "abaixo de zero|negativos?", "c[eê]ntimos?|centavos?", "e", "entre", "de|por", "a|até",
+                r"\.?[°ª]"),
 }
 # fmt: on
 

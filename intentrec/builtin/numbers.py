@@ -7,16 +7,6 @@ from intentrec.builtin.numerals import Numeral, numerals
 from intentrec.builtin.query import Match, Query, compiled
 from intentrec.builtin.spelled import spelled_numbers
 
-_ORDINAL_ENDINGS = {
-    "en": "st|nd|rd|th",
-    "da": r"\.(?= \w)",
-    "de": r"\.(?= \w)|te[mnrs]?",
-    "es": r"\.?[°ª]|er|[rdtv][oa]",
-    "fr": "[eè]re?|i?[eè]me|e",
-    "it": "[°ª]",
-    "nl": "ste|de|e",
-    "pt": r"\.?[°ª]",
-}
 _LATIN = "a-zà-öø-ÿ"
 
 
@@ -28,7 +18,8 @@ def find_number(query: Query) -> Iterator[Match]:
 
 
 def find_ordinal(query: Query) -> list[Match]:
-    ending = _ORDINAL_ENDINGS[query.language]
+    # A dot that ends the text ends its sentence.
+    ending = rf"(?!\.(?! \w))(?:{WORDS[query.language].ordinal})"
     in_digits = rf"(?<![\w.,:])(\d{{1,9}})(?:{ending}){'?' if query.bare else ''}(?![\w:]|[.,]\d)"
     found = [Match(*run.span(), int(run[1])) for run in compiled(in_digits).finditer(query.folded)]
     for start, end, digits, ordinal in spelled_numbers(query.folded, query.language):
@@ -42,7 +33,7 @@ def _stands_alone(query: Query, numeral: Numeral) -> bool:
     in_digits = query.folded[numeral.start].isdigit()
     if in_digits and query.before(rf"[{_LATIN}_](?<!\bx)-?", numeral.start):
         return False
-    ordinal = _ORDINAL_ENDINGS[query.language].replace(r"\.(?= \w)", "(?!)")
+    ordinal = rf"(?!\.(?![°ª]))(?:{WORDS[query.language].ordinal})"
     return not query.after(rf"(?:{ordinal})(?!\w)|[{_LATIN}]+\d| ?(?:[ap]\.?m|o'? ?clock)\b", numeral.end)
 
 

@@ -29,9 +29,41 @@ _BY_LANGUAGE = {
         "temperature": "20 degrees|68F|minus 5 degrees|21 celsius|seventy degrees fahrenheit",
     },
     "da": {"number": "to|tre|tolv", "ordinal": "første|tredje|fjerde|femte|sjette|tiende"},
-    "de": {"number": "zwei|drei|zwölf", "ordinal": "erste|zweite|dritten|vierte|fünften|zehnte"},
-    "es": {"number": "dos|tres|doce", "ordinal": "primero|segunda|tercero|cuarta|5º|décimo"},
-    "fr": {"number": "deux|trois|douze", "ordinal": "premier|deuxième|troisième|4e|1er|dixième"},
+    "de": {
+        "number": "zwei|drei|zwölf",
+        "ordinal": "erste|zweite|dritten|vierte|fünften|zehnte",
+        "date": "morgen|heute|nächsten Freitag|3. März|Montag|12.06.2030|in 3 Tagen|Samstag|übermorgen",
+        "time": "17 Uhr|7:30|halb sieben|9 Uhr|acht Uhr abends|18:45|Viertel nach sechs|Mitternacht",
+        "datetime": "morgen|morgen um 17 Uhr|nächsten Freitag|in zwei Stunden|3. März|9 Uhr|Montag um 10:30"
+        "|heute Abend|in 20 Minuten|19:30|Samstag früh",
+        "datetime_range": "dieses Wochenende|nächste Woche|zwischen 15 und 17 Uhr|heute Abend|letzten Monat"
+        "|von Montag bis Freitag|morgen früh|vom 3. bis 7. März|die letzten 30 Tage|heute|ab 18 Uhr",
+        "duration": "10 Minuten|eine Stunde|zwei Tage|eine halbe Stunde|45 Sekunden|anderthalb Stunden",
+    },
+    "es": {
+        "number": "dos|tres|doce",
+        "ordinal": "primero|segunda|tercero|cuarta|5º|décimo",
+        "date": "mañana|hoy|el próximo viernes|el 3 de marzo|lunes|12/06/2030|dentro de 3 días|sábado|ayer"
+        "|pasado mañana",
+        "time": "17:00|7:30|mediodía|9 de la mañana|ocho en punto|18:45|5 de la tarde|medianoche",
+        "datetime": "mañana|mañana a las 5|el próximo viernes|en dos horas|el 3 de marzo|lunes a las 10:30"
+        "|esta noche|en 20 minutos|19:30|sábado por la mañana",
+        "datetime_range": "este fin de semana|la semana que viene|entre las 3 y las 5|el mes pasado"
+        "|de lunes a viernes|mañana por la tarde|del 3 al 7 de marzo|los últimos 30 días|después de las 6",
+        "duration": "10 minutos|una hora|dos días|media hora|3 semanas|45 segundos|una hora y media",
+    },
+    "fr": {
+        "number": "deux|trois|douze",
+        "ordinal": "premier|deuxième|troisième|4e|1er|dixième",
+        "date": "demain|aujourd'hui|vendredi prochain|le 3 mars|lundi|12/06/2030|dans 3 jours|samedi|hier"
+        "|après-demain",
+        "time": "17h|7h30|midi|six heures et demie|9 heures|huit heures du soir|18:45|minuit",
+        "datetime": "demain|demain à 17h|vendredi prochain|dans deux heures|le 3 mars|lundi à 10h30|ce soir"
+        "|dans 20 minutes|19h30|samedi matin",
+        "datetime_range": "ce week-end|la semaine prochaine|entre 15h et 17h|ce soir|le mois dernier"
+        "|de lundi à vendredi|demain matin|du 3 au 7 mars|les 30 derniers jours|aujourd'hui|après 18h",
+        "duration": "10 minutes|une heure|deux jours|une demi-heure|45 secondes|une heure et demie",
+    },
     "it": {"number": "due|tre|dodici", "ordinal": "primo|seconda|terzo|quarta|5º|decimo"},
     "nl": {"number": "twee|drie|twaalf", "ordinal": "eerste|tweede|derde|4e|vijfde|tiende"},
     "pt": {"number": "dois|três|doze", "ordinal": "primeiro|segunda|terceiro|quarta|5º|décimo"},

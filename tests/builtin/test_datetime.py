@@ -29,6 +29,7 @@ DAYS = {
         "3-May",
         "make it [May 3]",
     ],
+    "2025-05-11": ["Mother's Day", "mothers day"],
     "2025-05-26": ["the last Monday in May", "Memorial Day"],
     "2025-06-02": ["the first Monday of June", "jun2", "2025/6/2", "2025-06-02", "02jun2025", "2-Jun-25"],
     "2025-12-24": ["Christmas Eve", "the night before xmas", "a day before Christmas", "24/12"],
@@ -59,7 +60,7 @@ MOMENTS = {
     "2025-03-05T01:00:00-07:00": ["tonight at 1", "1 in the morning"],
     "2025-03-05T02:00:00-07:00": ["9am London time", "11:00 UTC+2"],
     "2025-03-05T06:00:00-07:00": ["wake me at [6]", "set an alarm for [6]", "tomorrow morning at six"],
-    "2025-03-05T09:00:00-07:00": ["tomorrow at 9", "9am", "2moro @ 9"],
+    "2025-03-05T09:00:00-07:00": ["tomorrow at 9", "tomorrow at 9a", "9am", "2moro @ 9"],
     "2025-03-05T15:00:00-07:00": ["tomorrow at 3", "5pm EST", "5pm (ET)", "5pm tomorrow eastern", "wed 3pm"],
     "2025-03-05T16:50:00-07:00": ["ten to five", "10 minutes before 5pm", "at [10 to 5]"],
     "2025-03-05T17:00:00-07:00": ["tmrw 5pm", "5pm, tomorrow", "five o’clock", "[5pm] my time", "5ish"],
@@ -101,6 +102,26 @@ NOTHING = [
     "in 9000 years",
     "in a few days",
     "in 2-3 days",
+    "my reference is 10/12B",
+    "seat 9a",
+]
+# The grammar reads a part of each, but not the whole.
+PIECES = [
+    "the second Tuesday after Easter",
+    "the second last day of June",
+    "Monday the week after",
+    "every other Friday",
+    "on Mondays at 9",
+    "three Saturdays from now",
+    "the following morning at 7",
+    "this Friday 6/12",
+    "Friday of next month",
+    "Friday 27",
+    "Monday 2031",
+    "Chinese New Year's Eve",
+    "20 minutes from 4pm",
+    "tomorrow at 8 downtown",
+    "at 7:30 and a half",
 ]
 
 
@@ -122,6 +143,48 @@ def test_moments(read, text, moment):
 @pytest.mark.parametrize("text", NOTHING)
 def test_no_value_is_better_than_a_wrong_one(read, text):
     assert read("datetime", text) == read("date", text) == []
+
+
+@pytest.mark.parametrize("expected", [False, True])
+@pytest.mark.parametrize("text", PIECES)
+def test_a_piece_of_a_phrase_is_no_value(read, text, expected):
+    assert read("datetime", text, expected=expected) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "meet April [tomorrow]",
+        "I'll be late [tomorrow]",
+        "start on [Wednesday]",
+        "30 minutes [tomorrow]",
+        "the morning train [tomorrow]",
+        "[tomorrow] 2 tickets",
+        "deliver it [tomorrow] at 8 Main Street",
+        "[tomorrow (Wednesday)]",
+    ],
+)
+def test_a_neighbour_that_is_no_part_of_the_phrase_takes_nothing_from_it(read, text):
+    assert read("datetime", text) == [date(2025, 3, 5)]
+
+
+def test_an_unread_time_leaves_the_date_and_the_reverse(read):
+    assert read("date", "[tomorrow] at 8 downtown") == [date(2025, 3, 5)]
+    assert read("time", "every other Friday at [9pm]") == [time(21)]
+
+
+def test_a_week_or_month_said_apart_from_its_day(read):
+    assert read("date", "next week I could come on [Friday]") == [date(2025, 3, 14)]
+    assert read("datetime", "some time in June, perhaps [the 20th]") == [date(2025, 6, 20)]
+    assert read("date", "I am away next week, so make it [Friday]") == [date(2025, 3, 7)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a table [tomorrow at 9]", "buy drinks [tomorrow at 9]", "remind me [tomorrow at 9] to book dinner"],
+)
+def test_a_word_elsewhere_does_not_move_the_hour(read, text):
+    assert read("datetime", text)[0].hour == 9
 
 
 @pytest.mark.parametrize("kind", ["date", "time", "datetime", "datetime_range", "duration"])
@@ -197,7 +260,11 @@ def test_the_region_orders_day_and_month(read, language, month):
 
 def test_regional_holidays_keep_to_their_region(read):
     assert read("date", "Thanksgiving", language="en-CA") == [date(2025, 10, 13)]
-    assert read("date", "Independence Day", language="en-IN") == []
+    assert read("date", "Independence Day", language="en-IN") == [date(2025, 8, 15)]
+    assert read("date", "Independence Day", language="en-GB") == []
+    assert read("date", "Australia Day", language="en-AU") == [date(2026, 1, 26)]
+    assert read("date", "Labour Day", language="en-AU") == []  # Each state has its own.
+    assert read("date", "Christmas", language="en-001") == [date(2025, 12, 25)]
 
 
 def test_a_month_on_is_a_calendar_month(read):

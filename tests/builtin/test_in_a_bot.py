@@ -7,7 +7,7 @@ from intentrec import Entity, Intent, IntentRec, Money, Temperature
 def home():
     heat, amount = Entity.builtin("temperature").slot("heat"), Entity.builtin("money").slot("amount")
     room = Entity("room", ["kitchen", "bedroom", "office"])
-    model = IntentRec()
+    model = IntentRec(threshold=0.2)
     model.add(
         Intent(
             "heat", [("set the temperature to", heat), ("heat the", room, "to", heat), "turn up the heating"]
@@ -33,3 +33,35 @@ def home():
 def test_a_bare_number_fills_a_slot_where_its_context_says_so(home, text, slots):
     result = home.parse(text)
     assert result.intent and result.slots == slots
+
+
+@pytest.fixture(scope="module")
+def praxis():
+    when = Entity.builtin("datetime").slot("when")
+    model = IntentRec(language="de", threshold=0.2)
+    model.add(
+        Intent(
+            "termin",
+            [
+                "ich brauche einen Termin",
+                ("ich brauche", when, "einen Termin"),
+                ("Termin", when),
+                ("kann ich", when, "vorbeikommen"),
+            ],
+        ),
+        Intent("rezept", ["ich brauche ein Rezept", "mein Rezept ist abgelaufen"]),
+    )
+    return model
+
+
+@pytest.mark.parametrize(
+    ("text", "slots"),
+    [
+        ("Guten Morgen, ich brauche einen Termin", {}),
+        ("Guten Morgen, ich hätte gern morgen einen Termin", {"when": "2025-03-05"}),
+        ("ich hätte gern einen Termin am Freitag um halb drei", {"when": "2025-03-07T14:30:00-07:00"}),
+    ],
+)
+def test_a_german_bot_reads_dates(praxis, now, text, slots):
+    result = praxis.parse(text, now=now)
+    assert (result.intent, result.to_dict()["slots"]) == ("termin", slots)

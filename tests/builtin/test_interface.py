@@ -11,7 +11,7 @@ from intentrec.builtin import KINDS, check, find, samples
 from intentrec.errors import IntentRecError
 from intentrec.values import to_json
 
-ENGLISH_ONLY = ("date", "time", "datetime", "datetime_range", "duration")
+OF_TIME = ("date", "time", "datetime", "datetime_range", "duration")
 ANY_LANGUAGE = ("email", "phone", "url")
 SUPPORTED = [
     *((kind, language) for kind in KINDS for language in ("en", "en-GB")),
@@ -19,7 +19,7 @@ SUPPORTED = [
         (kind, language)
         for kind in KINDS
         for language in ("da", "de", "es", "fr", "it", "nl", "pt-BR")
-        if kind not in ENGLISH_ONLY
+        if kind not in OF_TIME or language in ("de", "es", "fr")
     ),
     *((kind, language) for kind in ANY_LANGUAGE for language in ("zh-Hant-TW", "tlh")),
 ]
@@ -41,7 +41,7 @@ def test_samples_are_read_whole(read, kind, language):
     ("kind", "language", "message"),
     [
         ("when", "en", "no built-in entity 'when'.*datetime"),
-        ("datetime", "de", "'datetime' cannot read the language 'de'; it reads en"),
+        ("datetime", "it", "'datetime' cannot read the language 'it'; it reads en, de, es, fr"),
         ("number", "ja", "cannot read the language 'ja'; it reads en, da"),
         ("email", "English", "not a language tag"),
     ],

@@ -31,6 +31,7 @@ def between(now, *edges):
         ("tomorrow", "03-05", "03-06"),
         ("this weekend", "03-08", "03-10"),
         ("next weekend", "03-15", "03-17"),
+        ("a table for 2 [next week]", "03-10", "03-17"),
         ("next week", "03-10", "03-17"),
         ("the week after next", "03-17", "03-24"),
         ("the week of March 12", "03-10", "03-17"),
@@ -59,6 +60,16 @@ def between(now, *edges):
         ("after Friday", "03-08", None),
         ("from Monday onwards", "03-10", None),
         ("before Friday", None, "03-07"),
+        ("no later than March 10", None, "03-11"),
+        ("Friday at the latest", None, "03-08"),
+        ("not before Friday", "03-07", None),
+        ("Friday or later", "03-07", None),
+        ("after 3pm but before 6pm", "03-05T15", "03-05T18"),
+        ("on Friday, but [after 5pm]", "03-07T17", "03-08"),
+        ("early tomorrow morning", "03-05T06", "03-05T08"),
+        ("later today", "03-04T19:30", "03-05"),
+        ("the end of April", "04-21", "05-01"),
+        ("by the end of April", None, "05-01"),
         ("until Friday", None, "03-08"),
     ],
 )
@@ -89,6 +100,19 @@ def test_a_month_that_is_also_a_word_counts_as_an_answer(read, now):
 )
 def test_no_range(read, text):
     assert read("datetime_range", text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "earlier this year",
+        "between Friday and whenever",
+        "more than a week after Friday",
+        "next week at night",
+    ],
+)
+def test_a_piece_of_a_range_is_no_value(read, text):
+    assert read("datetime_range", text) == read("datetime_range", text, expected=True) == []
 
 
 def test_a_run_of_days_is_no_single_date(read):

@@ -4,11 +4,12 @@ from datetime import timedelta, tzinfo
 from typing import NamedTuple
 
 from intentrec.builtin.when.durations import read_length
-from intentrec.builtin.when.tokens import Line, word_set
+from intentrec.builtin.when.line import Line
+from intentrec.builtin.when.wording import word_set
 from intentrec.builtin.when.zones import read_zone
 
 # After one of these a plain number is an hour.
-_LEADS = word_set("at around by before after until since")
+_LEADS = word_set("at around by before after until since starting")
 _NO_SUCH_HOUR = 99
 _NAMED = {"noon": 12, "midnight": 24}
 _FACE = (
@@ -77,7 +78,8 @@ def _read_face(line: Line, position: int) -> Clock | None:
     hour = int(face["hour"]) if int(minute) < 60 and int(face["second"] or 0) < 60 else _NO_SUCH_HOUR
     past = timedelta(minutes=int(minute), seconds=int(face["second"] or 0))
     settled = hour > 12 or face["hour"][0] == "0"
-    sure = face["mark"] == ":" or (in_words and hour <= 12 and line.closes(end))
+    is_continental = face["after_h"] and hour > 12 and line.previous(position) not in ("for", "in")
+    sure = face["mark"] == ":" or bool(is_continental) or (in_words and hour <= 12 and line.closes(end))
     return _with_suffix(line, position, Clock(end, hour, past, settled, sure))
 
 
@@ -128,6 +130,7 @@ def _read_past_or_to(line: Line, position: int) -> Clock | None:
 def _counts_minutes(line: Line, position: int, minutes: float, clock: Clock) -> bool:
     """Whether "ten to five" is 4:50, rather than a range, or a party of ten."""
     before = line.previous(position)
-    if minutes not in (5, 10, 20, 25) or before in ("from", "between", "for", "of"):
+    is_round = minutes in (5, 10, 20, 25) or (minutes == 15 and clock.hour <= 12)
+    if not is_round or before in ("from", "between", "for", "of"):
         return False
     return before == "at" or minutes > 12 or (line.is_spelled(position) and not clock.sure)

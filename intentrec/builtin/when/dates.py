@@ -5,9 +5,9 @@ from collections.abc import Callable
 from datetime import date
 
 from intentrec.builtin.when import days as calendar
-from intentrec.builtin.when import holidays
 from intentrec.builtin.when.days import DAY, Days, Period, fixed, whole
-from intentrec.builtin.when.tokens import Line, word_set
+from intentrec.builtin.when.holidays import holiday
+from intentrec.builtin.when.line import PREPOSITIONS, Line
 
 Found = tuple[int, Days]
 """Where the phrase ends, and what it means."""
@@ -17,14 +17,12 @@ _OFFSETS = {"this": 0, "current": 0, "the": 0, "next": 1, "coming": 1, "followin
 LINK = "(?:up )?(?:to|-|until|through) "
 # Two digits are a year only where they cannot be an hour.
 _YEAR = (
-    r"(?:, |of |- |in )?(?:((?:19|20)\d\d|(?<=, )\d{4})|(?:' |(?=2[5-9]|[3-9]))(\d\d)"
+    r"(?:, |of |- |in |/ )?(?:((?:19|20)\d\d|(?<=, )\d{4})|(?:' |(?=2[5-9]|[3-9]))(\d\d)"
     r"|(this|next|last) Uyear) (?!U|am |pm )"
 )
 _WHICH = "(?:this (?=coming|past)|the (?=coming|following))?(this|next|last|coming|past|following) "
 _DAY = r"(?:the )?(\d\d?)(th)? "
-_PREPOSITIONS = word_set("on for by until from since before after through in during of to at")
-_ALSO_WORDS = word_set("sat sun wed mon may mar march april june august jan")
-_MONTH_FIRST = (None, "US", "CA", "PH", "PR")
+_MONTH_FIRST = ("US", "CA", "PH", "PR")
 
 
 def read_date(line: Line, position: int) -> Found | None:
@@ -75,16 +73,8 @@ def with_year(line: Line, end: int, days: Days) -> Found:
 
 
 def _read_plain(line: Line, position: int) -> Found | None:
-    found = _longest(line, position) or _read_holiday(line, position)
+    found = _longest(line, position)
     return found and with_year(line, *found)
-
-
-def _read_holiday(line: Line, position: int) -> Found | None:
-    if line.word(position) in holidays.STARTERS:
-        for name, days in holidays.holidays(line.query.region).items():
-            if found := line.match(f"(?:{name}) ", position):
-                return found.end(), days
-    return None
 
 
 def _this_next_or_last(line: Line, which: str, days: Days) -> Days:
@@ -107,20 +97,20 @@ def _near_day(line: Line, found: re.Match[str]) -> Days:
     return Days(lambda _: calendar.one_day(line.today + DAY * offset), part=part)
 
 
-def _is_clear(line: Line, found: re.Match[str]) -> bool:
-    return line.typed(found.start()) not in _ALSO_WORDS or line.previous(found.start()) in _PREPOSITIONS
-
-
 def _weekday(line: Line, found: re.Match[str]) -> Days:
-    return calendar.weekday(int(found[1]))._replace(sure=_is_clear(line, found))
+    return calendar.weekday(int(found[1]))._replace(sure=line.is_clear(found.start()))
+
+
+def _holiday(line: Line, found: re.Match[str]) -> Days:
+    return holiday(found[1], line.country, line.query.language)
 
 
 def _month(line: Line, found: re.Match[str]) -> Days:
-    return calendar.month_of_year(int(found[1]))._replace(sure=_is_clear(line, found))
+    return calendar.month_of_year(int(found[1]))._replace(sure=line.is_clear(found.start()))
 
 
 def _month_then_day(line: Line, found: re.Match[str]) -> Days | None:
-    is_verb = line.typed(found.start()) == "may" and not (found[3] or _is_clear(line, found))
+    is_verb = line.typed(found.start()) == "may" and not (found[3] or line.is_clear(found.start()))
     return (
         None
         if is_verb and not line.closes(found.end())
@@ -132,7 +122,7 @@ def _day_then_month(line: Line, found: re.Match[str]) -> Days | None:
     """In "a table for 2 March 5" the month belongs to the number after it."""
     other = None if found[2] else line.match(_DAY, found.end())
     if other and (
-        other[2] or (line.previous(found.start()) in ("for", "at", "of") and line.closes(other.end()))
+        other[2] or (line.previous(found.start()) in ("for", "at", "of", *"$£€") and line.closes(other.end()))
     ):
         return None
     days = calendar.day_of_year(int(found[3]), int(found[1]))
@@ -144,7 +134,7 @@ def _day_alone(line: Line, found: re.Match[str]) -> Days | None:
         return None
     before, has_article = line.previous(found.start()), found[0].startswith("the")
     if line.is_spelled(found.start(1)):
-        sure = has_article and before in _PREPOSITIONS - {"in", "of", "to", "at"}
+        sure = has_article and before in PREPOSITIONS - {"in", "of", "to", "at"}
     else:
         sure = has_article or before == "on"
     return calendar.day_of_month(int(found[1]))._replace(sure=sure)
@@ -155,7 +145,8 @@ def _in_digits(line: Line, found: re.Match[str]) -> Days | None:
     first, mark, second, third = found.groups()
     if len(first) == 4:
         return calendar.in_year(calendar.day_of_year(int(second), int(third)), int(first)) if third else None
-    month, day = (int(first), int(second))[:: 1 if line.query.region in _MONTH_FIRST else -1]
+    month_first = line.query.language == "en" and line.country in _MONTH_FIRST
+    month, day = (int(first), int(second))[:: 1 if month_first else -1]
     days = calendar.day_of_year(*((day, month) if month > 12 else (month, day)))
     if third:
         return calendar.in_year(days, _full_year(line, third)) if len(third) in (2, 4) else None
@@ -164,14 +155,15 @@ def _in_digits(line: Line, found: re.Match[str]) -> Days | None:
     padded = len(first) == len(second) == 2
     if not padded and not line.closes(found.end()):
         return None
-    return days._replace(sure=padded or int(second) > 10 or line.previous(found.start()) in _PREPOSITIONS)
+    return days._replace(sure=padded or int(second) > 10 or line.previous(found.start()) in PREPOSITIONS)
 
 
 def _whole_unit(line: Line, found: re.Match[str]) -> Days | None:
     which, unit = found[1], found[2].removeprefix("U")
     if unit == "weekend" and which in ("the", "coming"):
         return Days(lambda day: whole(unit, day), "week")
-    if which == "the" and not found[3]:
+    is_plural = line.query.language == "en" and line.typed(found.start(2)).endswith(("ks", "ths", "rs"))
+    if is_plural or (which == "the" and not found[3]):
         return None
     offset = {"after next ": 2, "before last ": -2}.get(found[3], _OFFSETS[which])
     return Days(lambda _: whole(unit, line.today, offset))
@@ -182,10 +174,17 @@ def _weekday_after_next(line: Line, found: re.Match[str]) -> Days:
     return Days(lambda _: calendar.weekday(int(found[1])).around(line.today + DAY * 7 * weeks))
 
 
+def _quarter(_: Line, found: re.Match[str]) -> Days:
+    return calendar.month_of_year(3 * int(found[1]) - 2, "quarter")
+
+
 def _year(line: Line, found: re.Match[str]) -> Days | None:
     sure = line.previous(found.start()) in ("in", "during", "since") or not found[0][0].isdigit()
+    sure = sure or bool(line.match("(?:[-/] )?(?:M|q )", found.end()))
     # Otherwise "2030" is half past eight.
-    if not line.closes(found.end()) or not (sure or line.query.kind == "datetime_range"):
+    if not (line.closes(found.end()) or line.word(found.end()) in ("q", "/")) or not (
+        sure or line.query.kind == "datetime_range"
+    ):
         return None
     return fixed(whole("year", date(int(found[1]), 1, 1)))._replace(sure=sure)
 
@@ -201,9 +200,10 @@ def _part_of_current(line: Line, found: re.Match[str]) -> Days:
 _RULES: tuple[_Rule, ...] = (
     (r"(?:today|tomorrow|yesterday|tonight|last night|this (morning|afternoon|evening)) ", _near_day),
     (r"W(\d) ", _weekday),
+    (r"(H\S+) ", _holiday),
     (r"(?:the )?W(\d) (after next|before last) (?![UWM])", _weekday_after_next),
     (r"M(\d+) ", _month),
-    (rf"M(\d+) (?:- )?{_DAY}(?!am |pm |oclock |U)", _month_then_day),
+    (rf"M(\d+) (?:[-/] )?{_DAY}(?!am |pm |oclock |U)", _month_then_day),
     (rf"{_DAY}(?:(?<=th )Uday of |of |- )?M(\d+) (?:- (\d\d) (?!M|am |pm ))?", _day_then_month),
     (r"(?:the )?(\d\d?)th ", _day_alone),
     (r"(\d{4}|\d\d?)([/.-])(\d\d?)(?:\2(\d{1,4}))? ", _in_digits),
@@ -218,6 +218,7 @@ _RULES: tuple[_Rule, ...] = (
         r"|U(week|month|year) (?:- )?to (?:- )?date |ytd ",
         _part_of_current,
     ),
-    (r"q ([1-4]) ", lambda _, found: calendar.month_of_year(3 * int(found[1]) - 2, "quarter")),
+    (r"q ([1-4]) ", _quarter),
+    (r"(?:the )?([1-4])th quarter (?!past |to )", _quarter),
     (r"(?:the Uyear )?((?:19|20)\d\d) ", _year),
 )

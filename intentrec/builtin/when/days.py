@@ -38,6 +38,8 @@ class Days(NamedTuple):
     """False for words that are a date only in the right company: "sat", "may", "the second"."""
     part: str | None = None
     """The part of the day, for words that name both: "tonight"."""
+    within: str | None = None
+    """The week, month or year that it can stand for: "Friday in two weeks"."""
 
     def pick(self, anchor: date, future: bool, *, strict: bool = False) -> Period | None:
         """The occurrence nearest to `anchor` on one side; with `strict`, not one that holds it."""

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 
 from intentrec.builtin.query import Match, Query
-from intentrec.builtin.when.tokens import Line, word_set
+from intentrec.builtin.when.line import Line
+from intentrec.builtin.when.wording import word_set
 
 _DAY = 86_400
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": _DAY, "night": _DAY, "week": 7 * _DAY}
@@ -22,6 +23,7 @@ _FRACTIONS = {
     "½": 0.5,
     "1/2": 0.5,
     "quarter": 0.25,
+    "quarters": 0.25,
     "¼": 0.25,
     "1/4": 0.25,
     "¾": 0.75,
@@ -29,10 +31,10 @@ _FRACTIONS = {
 }
 _FRACTION = "|".join(_FRACTIONS)
 _PART = (
-    rf"(?:(?:a )?(?P<couple>couple )(?:of )?|(?P<quarters>3 (?:- )?quarters )(?:of )?a "
-    rf"|(?P<count>\d{{1,9}}(?:\.\d+)? |\.\d+ |a )?(?:(?:- )?(?:and (?:- )?(?:a |1 )?(?:- )?)?"
-    rf"(?P<fraction>{_FRACTION}) (?:of )?(?:a )?)?)(?:more |full |whole |extra )?(?:- )?"
-    r"(?:U(?P<unit>\w+)|(?P<nights>nights?)) (?:and a (?P<extra>half|quarter) (?!U))?"
+    r"(?:(?:a )?(?P<couple>couple )(?:of )?|(?P<count>\d{1,9}(?:\.\d+)? |\.\d+ |a )?(?:(?:- )?"
+    rf"(?P<plus>and (?:- )?(?:a |(?P<above>[123]) )?(?:- )?)?(?P<fraction>{_FRACTION}) (?:of )?(?:a )?)?)"
+    r"(?:more |full |whole |extra )?(?:- )?"
+    r"(?:U(?P<unit>\w+)|(?P<nights>nights?)) (?:and (?:a )?(?P<extra>half|quarter) (?!U|of |a U))?"
 )
 STARTERS = frozenset(("a", "couple", *_FRACTIONS))
 
@@ -74,7 +76,8 @@ def find_duration(query: Query) -> Iterator[Match]:
     for position in line.words:
         if position >= taken and (length := read_length(line, position)):
             taken = length.end
-            if length.seconds <= _LONGEST and not _is_something_else(line, position, length):
+            is_whole = not _is_piece(line, position, length.end)
+            if is_whole and length.seconds <= _LONGEST and not _is_something_else(line, position, length):
                 yield Match(*line.span(position, length.end), timedelta(seconds=length.seconds))
 
 
@@ -94,27 +97,37 @@ def read_length(line: Line, position: int) -> Length | None:
     if not parts:
         return None
     smaller = {"hour": "minute", "minute": "second"}.get(unit)
-    if smaller and (rest := line.match(r"([0-5]\d) ", end)) and line.closes(rest.end()):
+    if smaller and (rest := line.match(r"(?:and )?([0-5]\d) ", end)) and line.closes(rest.end()):
         end, parts[smaller] = rest.end(), int(rest[1])
     return Length(end, parts)
 
 
 def _read_part(line: Line, position: int) -> tuple[int, str, float] | None:
     part = line.match(_PART, position)
-    if not part or not any(part.group("couple", "quarters", "count", "fraction")):
+    if not part or not (part["couple"] or part["count"] or (part["fraction"] and not part["plus"])):
         return None
     if part["count"] == "a " and part["unit"] == "second" and not line.closes(part.end()):
         return None
-    if part["couple"] or part["quarters"]:
-        count = 2 if part["couple"] else 0.75
-    else:
-        count = float(not part["fraction"]) if part["count"] == "a " else float(part["count"] or 0)
-    count += _FRACTIONS.get(part["fraction"], 0) + _FRACTIONS.get(part["extra"], 0)
+    count = 2 if part["couple"] else float(not part["fraction"]) if part["count"] == "a " else 0
+    if part["count"] not in (None, "a "):
+        count = float(part["count"])
+    fraction = _FRACTIONS.get(part["fraction"], 0) * int(part["above"] or 1)
+    # "Three quarter hours" are three quarters, and "1 1/2 hours" are one and a half.
+    is_multiple = count and not part["plus"] and (part["fraction"] or "").isalpha()
+    count = (count * fraction if is_multiple else count + fraction) + _FRACTIONS.get(part["extra"], 0)
     return part.end(), part["unit"] or "night", count
 
 
+def _is_piece(line: Line, start: int, end: int) -> bool:
+    """Whether the amount goes on beside what was read: "2-3 hours", "an hour and a bit"."""
+    before = r"\d\S* (?:-|to|until|or|and a|point) |between \S+ and |\d+th of "
+    before += "|(?:half|quarters?|thirds|few) (?:of )?"
+    after = r"and (?:a )?(?:half|quarter|\d+th|bit|few|some|\d (?:quarters|thirds)) |minus_ "
+    return bool(line.behind(before, start) or line.match(after, end))
+
+
 def _is_something_else(line: Line, start: int, length: Length) -> bool:
-    """An age, a decade, a rate ("twice a day"), an estimate ("2-3 hours") or a time of day ("at 14h30")."""
+    """An age, a decade, a rate ("twice a day") or a time of day ("at 14h30")."""
     before, earlier = line.previous(start), line.previous(start, 2)
     counts_occasions = before in _RATES or (before[:1].isdigit() and earlier in "$£€")
     return bool(
@@ -123,6 +136,5 @@ def _is_something_else(line: Line, start: int, length: Length) -> bool:
         or (
             before in ("the", "my") and line.query.folded[slice(*line.span(start, length.end))].endswith("0s")
         )
-        or (before == "-" and earlier[:1].isdigit())
         or (before == "at" and next(iter(length.parts)) == "hour")
     )

@@ -1,55 +1,78 @@
-"""Holidays that people use as dates."""
+"""Holidays that people use as dates: each country's from the holidays library, and feasts by their rule."""
 
+from collections.abc import Iterator
 from datetime import date
+from functools import cache, lru_cache
+from typing import Literal
 
-from dateutil.easter import easter
-from dateutil.relativedelta import MO, TH, relativedelta
+from dateutil.easter import EASTER_ORTHODOX, EASTER_WESTERN, easter
+from dateutil.relativedelta import relativedelta
+from holidays import country_holidays, list_supported_countries
 
-from intentrec.builtin.when.days import DAY, Days, day_of_year, one_day
-from intentrec.builtin.when.tokens import word_set
+from intentrec.builtin.query import compiled
+from intentrec.builtin.when.days import DAY, Days, Period, one_day
 
-_FIXED = {
-    "christmas eve": (12, 24),
-    "christmas(?: Uday)?": (12, 25),
-    "boxing Uday": (12, 26),
-    "new Uyear eve|nye": (12, 31),
-    "new Uyear Uday": (1, 1),
-    "valentines?(?: Uday)?": (2, 14),
-    r"(?:st|saint) (?:\. )?patricks? Uday": (3, 17),
-    "halloween": (10, 31),
-}
-_FROM_EASTER = {"ash W2": -46, "palm W6": -7, "good W4": -2, "easter W0": 1, "easter(?: W6)?": 0}
-# Other countries keep these on other days, or not at all.
-_BY_REGION = {
-    "US": {
-        "thanksgiving(?: Uday)?": relativedelta(month=11, weekday=TH(4)),
-        "black W4": relativedelta(month=11, day=23, weekday=4),
-        "cyber W0": relativedelta(month=11, day=26, weekday=MO),
-        "memorial Uday": relativedelta(month=5, day=31, weekday=MO(-1)),
-        "labor Uday": relativedelta(month=9, weekday=MO),
-        "independence Uday": relativedelta(month=7, day=4),
-    },
-    "CA": {
-        "thanksgiving(?: Uday)?": relativedelta(month=10, weekday=MO(2)),
-        "labou?r Uday": relativedelta(month=9, weekday=MO),
-    },
-}
-STARTERS = word_set(
-    "christmas boxing new nye valentine valentines st saint halloween good easter thanksgiving black "
-    "memorial labor labour independence ash palm cyber"
-)
+# A province's saint is a town or a person as well: "San Juan".
+_SAINT = r"(?i)(?:san|santa|santiago|saints?)\b(?!.* day$)"
 
 
-def holidays(region: str | None) -> dict[str, Days]:
-    """Patterns over tokens, with the days that they name."""
-    found = {name: day_of_year(*day) for name, day in _FIXED.items()}
-    found |= {name: _from_easter(days) for name, days in _FROM_EASTER.items()}
-    return found | {name: _by_rule(rule) for name, rule in _BY_REGION.get(region or "US", {}).items()}
+def names(country: str, language: str) -> Iterator[tuple[str, int]]:
+    """Each holiday's names, with its number. The plainest name of several comes last."""
+    for number, name in sorted(enumerate(_keepers(country, language)), key=lambda entry: -len(entry[1])):
+        for spelling in name.split(" / "):
+            yield compiled(r" \(.*").sub("", spelling), number
+        if name == "Thanksgiving Day":
+            yield "Thanksgiving", number
 
 
-def _from_easter(days: int) -> Days:
-    return Days(lambda day: one_day(easter(day.year) + DAY * days), "year")
+def holiday(token: str, country: str, language: str) -> Days:
+    """The days of a token that begins with H."""
+    if token[1] == ":":
+        name, parts = list(_keepers(country, language).items())[int(token[2:])]
+        return Days(lambda day: _look_up(name, country, parts, language, day.year), "year", tries=2)
+    if token[1] in "+-":
+        offset = DAY * int(token[1:].removesuffix("o"))
+        church: Literal[2, 3] = EASTER_ORTHODOX if token.endswith("o") else EASTER_WESTERN
+        return Days(lambda day: one_day(easter(day.year, church) + offset), "year")
+    month, number, *weekday = map(int, compiled(r"\d+").findall(token))
+    rule = relativedelta(month=month, day=number, weekday=weekday[0] if weekday else None)
+    return Days(lambda day: one_day(day + rule), "year")
 
 
-def _by_rule(rule: relativedelta) -> Days:
-    return Days(lambda day: one_day(date(day.year, 1, 1) + rule), "year")
+@cache
+def _keepers(country: str, language: str) -> dict[str, list[str | None]]:
+    """The parts of the country that keep each holiday nowadays, or [None] for all of it."""
+    if country not in list_supported_countries():
+        return {}
+    keepers: dict[str, list[str | None]] = {}
+    for part in (None, *country_holidays(country).subdivisions):
+        for name in _dates(country, part, language, date.today().year):
+            if keepers.get(name) != [None] and not (part and compiled(_SAINT).match(name)):
+                keepers.setdefault(name, []).append(part)
+    return keepers
+
+
+def _look_up(name: str, country: str, parts: list[str | None], language: str, year: int) -> Period:
+    """Raises ValueError where the parts of the country disagree, or the days are not one run."""
+    [days] = {tuple(_dates(country, part, language, year).get(name, ())) for part in parts}
+    if not days or days[-1] - days[0] != DAY * (len(days) - 1):
+        raise ValueError("no single date")
+    return Period(days[0], days[-1] + DAY)
+
+
+@lru_cache(maxsize=512)
+def _dates(country: str, part: str | None, language: str, year: int) -> dict[str, list[date]]:
+    blank = country_holidays(country)
+    # A country without translations has English names.
+    spoken = [tag for tag in blank.supported_languages or ("en",) if tag.partition("_")[0] == language]
+    if not spoken:
+        return {}
+    categories = tuple(set(blank.supported_categories) - {"school", "half_day"})
+    calendar = country_holidays(
+        country, part, year, observed=False, language=spoken[0], categories=categories
+    )
+    dates: dict[str, list[date]] = {}
+    for day in sorted(calendar):
+        for name in calendar.get_list(day):
+            dates.setdefault(name, []).append(day)
+    return dates

@@ -4,25 +4,30 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
+from itertools import pairwise
 
 from intentrec.builtin.query import Match, Query
 from intentrec.builtin.when.days import DAY
+from intentrec.builtin.when.line import Line
 from intentrec.builtin.when.moments import Moment
 from intentrec.builtin.when.placing import Placed, place
 from intentrec.builtin.when.ranges import as_range
-from intentrec.builtin.when.stretches import Stretch, stretches
-from intentrec.builtin.when.tokens import Line
+from intentrec.builtin.when.relative import intersect
+from intentrec.builtin.when.stretches import Stretch
+from intentrec.builtin.when.whole import whole_stretches
 
 _NO_SUCH_TIME = (ValueError, OverflowError)
+_BOUNDS = {"after", "before", "between", "from", "by", "starting"}
+_CONTRASTS = {"or", "not", "but", "instead", "than", "so", "because"}
 
 
 def find_date(query: Query) -> Iterator[Match]:
     line = Line(query)
-    for moment, placed in _moments(line, map(_without_clock, stretches(line))):
-        if moment.days and (day := _single_day(placed)):
-            yield Match(*line.span(*moment.days_span), day)
+    for moment, placed in _moments(line, map(_without_clock, _joined(line))):
+        if moment.days_span[0] and (day := _single_day(placed)):
+            yield _match(line, *moment.days_span, day)
         elif _is_timestamp(moment) or (moment.instant and query.bare):
-            yield Match(*line.span(moment.start, moment.end), placed.start.date())
+            yield _match(line, moment.start, moment.end, placed.start.date())
 
 
 def find_time(query: Query) -> Iterator[Match]:
@@ -30,28 +35,32 @@ def find_time(query: Query) -> Iterator[Match]:
     found = (_without_unusable_days(line, stretch) for stretch in _joined(line))
     for moment, placed in _moments(line, found):
         if moment.clock and moment.start <= moment.clock_span[0] < moment.end:
-            yield Match(*line.span(*moment.clock_span), (placed.wall or placed.start).time())
+            yield _match(line, *moment.clock_span, (placed.wall or placed.start).time())
         elif _is_timestamp(moment) or (moment.instant and abs(placed.start - query.now) < DAY):
-            yield Match(*line.span(moment.start, moment.end), placed.start.time())
+            yield _match(line, moment.start, moment.end, placed.start.time())
 
 
 def find_datetime(query: Query) -> Iterator[Match]:
     line = Line(query)
     for moment, placed in _moments(line, _joined(line)):
         if value := placed.start if moment.clock or moment.instant else _single_day(placed):
-            yield Match(*line.span(moment.start, moment.end), value)
+            yield _match(line, moment.start, moment.end, value)
 
 
 def find_datetime_range(query: Query) -> Iterator[Match]:
     line = Line(query)
     taken = 0
-    for stretch in stretches(line):
+    for stretch in _joined(line):
         with suppress(*_NO_SUCH_TIME):
             start, end, value = as_range(line, stretch)
             is_empty = value.start and value.end and value.start.timestamp() >= value.end.timestamp()
             if start >= taken and not is_empty:
-                yield Match(*line.span(start, end), value)
+                yield _match(line, start, end, value)
                 taken = end
+
+
+def _match(line: Line, start: int, end: int, value: object) -> Match:
+    return Match(*line.span(start, end), value, sure=not line.is_proposal(start, end))
 
 
 def _moments(line: Line, found: Iterable[Stretch]) -> Iterator[tuple[Moment, Placed]]:
@@ -80,24 +89,55 @@ def _without_clock(stretch: Stretch) -> Stretch:
 def _without_unusable_days(line: Line, stretch: Stretch) -> Stretch:
     """ "Next week at 5pm" names no moment, but it has a time."""
     moment = stretch.first
-    period = moment.days and moment.days.nearest(line.today, line.query.future)
-    if stretch.last or not moment.clock or (period and period.is_one_day):
+    if stretch.last or not moment.clock or _names_one_day(line, moment):
         return stretch
     return stretch._replace(first=replace(moment, days=None))
 
 
 def _joined(line: Line) -> list[Stretch]:
-    """A lone day and a lone time belong together: "Friday for six people at 7pm" gives one value twice."""
-    found = list(stretches(line))
-    if len(found) != 2 or any(stretch.last for stretch in found):
+    """The pieces of one moment may lie apart: "next week I need one on Friday, for six, at 7pm".
+
+    Each piece that has a day or a time then has the value of the whole.
+    """
+    found = list(whole_stretches(line))
+    if not 2 <= len(found) <= 3 or any(one.first.instant or (one.last and one.first.days) for one in found):
         return found
-    day, time = sorted((stretch.first for stretch in found), key=lambda moment: moment.clock is not None)
-    if not day.days or day.clock or not time.clock or time.days:
+    both: Moment | None = found[0].first
+    for earlier, stretch in pairwise(found):
+        between = set(line.text[earlier.end : stretch.start].split())
+        # In "at 5pm to buy tickets for Friday" the day belongs to the errand.
+        is_errand = (
+            _is_precise(line, earlier.first) and stretch.first.days and between & {"to", "about", "that"}
+        )
+        # "Friday, but after 5pm" is one time, and "not Friday but 5pm" is not.
+        is_contrast = between & _CONTRASTS and not (between <= {",", "but", *_BOUNDS} and between & _BOUNDS)
+        both = _merged(line, both, stretch.first) if both and not (is_errand or is_contrast) else None
+    if not both:
         return found
-    between = set(line.text[found[0].end : found[1].start].split())
-    # In "at 5pm to buy tickets for Friday" the day belongs to the errand.
-    errand = time.start < day.start and between & {"to", "about", "that"}
-    if errand or between & {"or", "not", "but", "instead", "than"}:
-        return found
-    both = replace(time, days=day.days, part=time.part or day.part)
-    return [stretch._replace(first=replace(both, start=stretch.start, end=stretch.end)) for stretch in found]
+    pieces = [one for one in found if _is_precise(line, one.first)]
+    if line.query.kind == "datetime_range":
+        # Only the piece with the time has the words that open and close the range.
+        pieces = [one for one in found if one.first.clock] or found[-1:]
+    return [piece._replace(first=_in_place_of(piece.first, both)) for piece in pieces]
+
+
+def _is_precise(line: Line, moment: Moment) -> bool:
+    return bool(moment.clock) or _names_one_day(line, moment)
+
+
+def _merged(line: Line, one: Moment, other: Moment) -> Moment | None:
+    days = intersect(line, one.days, other.days) if one.days and other.days else one.days or other.days
+    if (one.clock and other.clock) or (one.days and not days):
+        return None
+    return replace(
+        other if other.clock else one, days=days, part=other.part or one.part, third=other.third or one.third
+    )
+
+
+def _in_place_of(piece: Moment, both: Moment) -> Moment:
+    return replace(both, start=piece.start, end=piece.end, days_span=piece.days_span)
+
+
+def _names_one_day(line: Line, moment: Moment) -> bool:
+    period = moment.days and moment.days.nearest(line.today, line.query.future)
+    return bool(period and period.is_one_day)

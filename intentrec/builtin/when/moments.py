@@ -6,12 +6,22 @@ from datetime import datetime
 from intentrec.builtin.when.clocks import Clock, read_clock
 from intentrec.builtin.when.days import Days
 from intentrec.builtin.when.durations import Length
+from intentrec.builtin.when.line import Line
 from intentrec.builtin.when.relative import read_days, read_offset
-from intentrec.builtin.when.tokens import Line
+from intentrec.builtin.when.wording import PART
 from intentrec.builtin.when.zones import read_zone
 
-_PART = "(morning|afternoon|evening|night) "
-_BEFORE_CLOCK = r"(?:[,-] )?(?:(?:at|for|by|from|between|after|before|until) )?(?:around |about |like )?"
+_PART = rf"(?:(early|mid|late) (?:- )?)?({PART}) "
+# A meal or waking names a part of the day, where the time is said to be that of it.
+_OCCASIONS = {
+    "dinner": ("evening", 1),
+    "breakfast": ("morning", 4),
+    "wake": ("morning", 4),
+    "alarm": ("morning", 4),
+}
+_BEFORE_CLOCK = (
+    r"(?:[,-] )?(?:(?:at|for|by|from|between|after|before|until|starting) )?(?:around |about |like )?"
+)
 _ENOUGH = ("all", "it", "enough", "fine", "good", "ok", "bye")
 _BEFORE_DAYS = "(?:, )?(?:on |for |of )?"
 
@@ -25,6 +35,8 @@ class Moment:
     clock: Clock | None = None
     clock_span: tuple[int, int] = (0, 0)
     part: str | None = None
+    third: str | None = None
+    """Whether it is early, mid or late in the part of the day."""
     instant: datetime | tuple[Length, int] | None = None
     """A timestamp, or a length and its sign, counted from now."""
     sure: bool = False
@@ -37,16 +49,32 @@ def read_moment(line: Line, position: int, *, loose: bool = False) -> Moment | N
         pass
     if moment.clock and moment.end > moment.clock.end and (zone := read_zone(line, moment.end)):
         moment.end, moment.clock = zone[0], moment.clock.in_zone(zone[1])
+    if moment.clock and not moment.part:
+        moment.part = _occasion(line, moment, moment.clock)
     instant = _read_instant(line, position)
     if instant and instant.end > moment.end:
         return instant
     return moment if moment.end > position else None
 
 
+def _occasion(line: Line, moment: Moment, clock: Clock) -> str | None:
+    """As in "dinner tomorrow at 7", "wake me at 6" and "at 8 for breakfast"."""
+    before = line.behind(
+        r"(dinner|breakfast|wake|alarm(?= for| at)) (?:for \d\d? )?(?:(?:at|on|for|around) )*", moment.start
+    )
+    found = before or line.match("for (dinner|breakfast) |(wake) ", moment.end)
+    if not found or clock.settled:
+        return None
+    part, earliest = _OCCASIONS[found[1] or found[2]]
+    return part if earliest <= clock.hour < 12 else None
+
+
 def _read_instant(line: Line, position: int) -> Moment | None:
     if now := line.match("(?:right )?now ", position):
         # An opening "now" only starts the sentence, and "that's all for now" only ends it.
-        is_opener = line.previous(position) in ("", ".", ",", "ok", "and") and line.word(now.end()).isalpha()
+        is_opener = (
+            line.previous(position) in ("", ".", ",", "ok", "and") and line.word(now.end()).isidentifier()
+        )
         is_farewell = line.previous(position) == "for" and line.previous(position, 2) in _ENOUGH
         sure = now[0] != "now " or not (is_opener or is_farewell)
         return Moment(position, now.end(), instant=(Length(now.end(), {"second": 0}), 1), sure=sure)
@@ -76,16 +104,19 @@ def _add_days(line: Line, moment: Moment) -> bool:
 
 def _is_lone_hour(line: Line, moment: Moment) -> bool:
     """In "8 tonight" the number is an hour; in "a table for 8 tonight" and "I need 8 today" it is not."""
-    return line.previous(moment.start) in ("", "to", "-", "and", "until", "about", "say")
+    return line.previous(moment.start) in ("", "to", "-", "and", "until", "about", "say", "at")
 
 
 def _add_part(line: Line, moment: Moment) -> bool:
     is_first = moment.end == moment.start
-    lead = "(?:in the |at |(?=the \\w+ of ))(?:the )?" if is_first else "(?:in the |at )?"
-    found = None if moment.part else line.match(f"{lead}(?:early |late )?{_PART}", moment.end)
+    alone = rf"(?:in the |at |(?=(?:the )?\w+ of |{PART} at \d))(?:the )?"
+    lead = alone if is_first else "(?:in the |at |every )?"
+    same = "(?:evening|night)" if moment.part in ("evening", "night") else moment.part
+    has_part = moment.part and not line.match(rf"in the (?:early |mid |late )?{same} ", moment.end)
+    found = None if has_part else line.match(lead + _PART, moment.end)
     if not found or (moment.clock and not moment.sure and not _is_lone_hour(line, moment)):
         return False
-    moment.end, moment.part, moment.sure = found.end(), found[1], True
+    moment.end, moment.third, moment.part, moment.sure = found.end(), found[1], found[2], True
     if moment.clock and moment.clock_span[1] == found.start():
         moment.clock_span = (moment.clock_span[0], found.end())
     return True
@@ -105,6 +136,7 @@ def _add_clock(line: Line, moment: Moment, loose: bool) -> bool:
 def _follows_as_hour(line: Line, position: int, clock: Clock, loose: bool) -> bool:
     """As in "tomorrow 8" and "Friday from 9", but not "tomorrow for 8" or "Friday 13"."""
     before = line.previous(position)
-    if before in ("for", "-") or (before == "," and not loose):
+    is_year = before[0] == "W" and line.match(r"(?:19|20)\d\d ", position)
+    if is_year or before in ("for", "-") or (before == "," and not loose):
         return False
     return clock.hour <= 12 or bool(clock.past) or before in ("from", "between")

@@ -4,18 +4,20 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
 from intentrec.builtin.when.days import DAY, Period
+from intentrec.builtin.when.line import Line
 from intentrec.builtin.when.moments import Moment
 from intentrec.builtin.when.stretches import Stretch
-from intentrec.builtin.when.tokens import Line, word_set
+from intentrec.builtin.when.wording import word_set
 
 HOUR = timedelta(hours=1)
-_PARTS = {"morning": (6, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 24)}
-# What the rest of the text says about a bare hour: the hours that it moves, and by how many.
-_HINTS = (
-    (word_set("dinner supper drinks tonight evening"), range(1, 12), 12),
-    (word_set("wake alarm breakfast"), range(4, 12), 0),
-    (word_set("table"), range(1, 10), 12),
-)
+_PARTS: dict[str, tuple[float, float]] = {
+    "morning": (6, 12),
+    "afternoon": (12, 18),
+    "evening": (18, 24),
+    "night": (18, 24),
+}
+_PARTS |= {"lunchtime": (12, 14)}
+_THIRDS = ("early", "mid", "late")
 # "Move it from Friday to Thursday" names two days, not the six between them.
 _RESCHEDULING = word_set("move change reschedule switch shift swap")
 
@@ -68,11 +70,15 @@ def place_moment(line: Line, moment: Moment, period: Period | None = None) -> Pl
     if moment.clock:
         return _at(line, _wall_time(line, moment, period), moment.clock.zone, period)
     opens, closes = _PARTS.get(moment.part or "", (0, 24))
+    if moment.third:
+        third = (closes - opens) / 3
+        opens += third * _THIRDS.index(moment.third)
+        closes = opens + third
     if not period:
         passed = now.hour >= closes if future else now.hour < opens
         first = last = line.today + DAY * passed * (1 if future else -1)
     else:
-        first, last = period.first, period.end - DAY
+        first, last = _only_day(period) if moment.part else period.first, period.end - DAY
     return Placed(
         _aware(line, _midnight(first) + HOUR * opens), _aware(line, _midnight(last) + HOUR * closes), period
     )
@@ -124,11 +130,11 @@ def _wall_time(line: Line, moment: Moment, period: Period | None) -> datetime:
         walls = [
             _midnight(now.date()) + DAY * days + reading for days in (-2, -1, 0, 1) for reading in readings
         ]
-        if future and not moment.clock.settled and not moment.part and not _hint(line, moment.clock.hour):
+        if future and not moment.clock.settled and not moment.part:
             # Nobody means the small hours, unless they are close: "at 1", said at half past eleven.
             walls += [wall + 12 * HOUR for wall in walls if now <= wall + 12 * HOUR <= now + 3 * HOUR]
     ahead, behind = [wall for wall in walls if wall >= now], [wall for wall in walls if wall <= now]
-    return min(ahead, default=walls[-1]) if future else max(behind, default=walls[0])
+    return min(ahead, default=max(walls)) if future else max(behind, default=min(walls))
 
 
 def _readings(line: Line, moment: Moment) -> list[timedelta]:
@@ -144,15 +150,11 @@ def _readings(line: Line, moment: Moment) -> list[timedelta]:
         hours = [hour]
     elif part:
         hours = [on_dial if part == "morning" else 24 if (part, hour) == ("evening", 12) else on_dial + 12]
+    elif line.wording.counts_to_24 and on_dial > 4 and ":" in line.word(moment.clock_span[0]):
+        hours = [on_dial, on_dial + 12] if moment.days else [on_dial]
     else:
-        hours = _hint(line, hour) or ([on_dial + 12] if on_dial < 7 else [on_dial, on_dial + 12])
+        hours = [on_dial + 12] if on_dial < 6 else [18, 6] if on_dial == 6 else [on_dial, on_dial + 12]
     return [HOUR * hour + moment.clock.past for hour in hours]
-
-
-def _hint(line: Line, hour: int) -> list[int]:
-    return next(
-        ([hour + add] for words, hours, add in _HINTS if hour in hours and words & line.vocabulary), []
-    )
 
 
 def _only_day(period: Period) -> date:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
 from functools import partial
 
@@ -11,17 +12,41 @@ from intentrec.builtin.when import days as calendar
 from intentrec.builtin.when.dates import Found, read_date
 from intentrec.builtin.when.days import DAY, Days, Period, fixed, one_day, whole
 from intentrec.builtin.when.durations import Length, read_length
-from intentrec.builtin.when.tokens import Line
+from intentrec.builtin.when.line import Line
 
 _Derive = Callable[[re.Match[str], Period], Period]
-_WEEK = r"(?:this|next|last|the)(?: coming| following)? (?:Uweek|weekend) |in \w+ Uweek "
+# How many days the period has in which something recurs once.
+_LENGTHS = {"week": range(2, 8), "month": range(28, 32), "year": range(365, 367)}
 
 
 def read_days(line: Line, position: int) -> Found | None:
-    """The longest phrase here that names a day or a run of days."""
-    readers = (read_date, _counted, _shifted, _derived, _day_then_week, _period_then_day)
-    readings = (read(line, position) for read in readers)
+    """The longest phrase here that names a day or a run of days: "Friday next week", "tomorrow, Friday"."""
+    found = _read_one(line, position)
+    other = found and _read_one(line, line.skip(r"(?:[-,/(] )?(?:on |of |in (?=M))?(?:the (?=W))?", found[0]))
+    both = found and other and intersect(line, found[1], other[1])
+    if not (found and other and both):
+        return found
+    return line.skip(r"\) ", other[0]) if line.word(found[0]) == "(" else other[0], both
+
+
+def _read_one(line: Line, position: int) -> Found | None:
+    readings = (read(line, position) for read in (read_date, _counted, _shifted, _derived))
     return max(filter(None, readings), key=lambda found: found[0], default=None)
+
+
+def intersect(line: Line, one: Days, other: Days) -> Days | None:
+    """The days that fit both, if one recurs and the other says which time is meant."""
+    for inner, outer in ((one, other), (other, one)):
+        period = outer.nearest(line.today, line.query.future)
+        if not period or inner.cycle not in _LENGTHS or inner.cycle == outer.cycle:
+            continue
+        with suppress(ValueError, OverflowError):
+            days = inner.around(period.first)
+            holds = (period.end - period.first).days in _LENGTHS[inner.cycle]
+            inside = period.first <= days.first and days.end <= period.end
+            if days == period or (holds and inside) or outer.within == inner.cycle:
+                return fixed(days)._replace(part=one.part or other.part)
+    return None
 
 
 def read_offset(line: Line, position: int) -> tuple[int, Length, int] | None:
@@ -40,7 +65,7 @@ def _counted(line: Line, position: int) -> Found | None:
     if not offset or not offset[1].is_whole_days:
         return None
     end, length, sign = offset
-    return end, Days(lambda _: one_day(line.today + length.on_calendar(sign)))
+    return end, Days(lambda _: one_day(line.today + length.on_calendar(sign)), within=[*length.parts][-1])
 
 
 def _from_base(line: Line, base: Days, derive: Callable[[Period], Period]) -> Days:
@@ -61,36 +86,11 @@ def _shifted(line: Line, position: int) -> Found | None:
         return None
     british = "|on |(?=today |tomorrow )" if "week" in length.parts and counted == position else ""
     link = line.match(f"after |from |before {british}", length.end)
-    base = link and read_date(line, link.end())
+    base = link and read_date(line, line.skip("the (?=[WH])", link.end()))
     if not link or not base:
         return None
     step = length.on_calendar(-1 if link[0] == "before " else 1)
     return base[0], _from_base(line, base[1], lambda period: one_day(period.first + step))
-
-
-def _day_then_week(line: Line, position: int) -> Found | None:
-    """As in "Friday next week" and "Friday in two weeks"."""
-    day = line.match(r"W(\d) (?:, |of )?", position)
-    week = day and line.match(_WEEK, day.end()) and _read_period(line, day.end())
-    return _inside(line, week[0], week[1], calendar.weekday(int(day[1]))) if day and week else None
-
-
-def _period_then_day(line: Line, position: int) -> Found | None:
-    """As in "next week on Friday", "in June on the 5th" and "next year on March 3"."""
-    for pattern, cycle in ((_WEEK, "week"), (r"M\d+ |\w+ Umonth ", "month"), (r"\w+ Uyear ", "year")):
-        if line.match(pattern, position) and (period := _read_period(line, position)):
-            day = read_date(line, line.skip("(?:, )?(?:on )?(?:the (?=W))?", period[0]))
-            if day and day[1].cycle == cycle:
-                return _inside(line, day[0], period[1], day[1])
-    return None
-
-
-def _read_period(line: Line, position: int) -> Found | None:
-    return read_date(line, position) or _counted(line, position)
-
-
-def _inside(line: Line, end: int, period: Days, day: Days) -> Found:
-    return end, _derive_from(line, period, lambda outer: day.around(outer.first))
 
 
 def _derived(line: Line, position: int) -> Found | None:
@@ -154,7 +154,7 @@ def _third(found: re.Match[str], period: Period) -> Period:
     third = DAY * ((period.end - period.first).days // 3)
     if not third:
         return period
-    edges = (period.first, period.first + third, period.end - third, period.end)
+    edges = (period.first, period.first + third, period.first + 2 * third, period.end)
     index = {"early": 0, "late": 2}.get(found[1], 1)
     return Period(edges[index], edges[index + 1])
 

@@ -5,21 +5,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from intentrec.builtin.when import days as calendar
-from intentrec.builtin.when import durations, holidays
+from intentrec.builtin.when import durations
 from intentrec.builtin.when.dates import LINK, with_year
 from intentrec.builtin.when.days import Days
 from intentrec.builtin.when.durations import Length, read_length
+from intentrec.builtin.when.line import Line
 from intentrec.builtin.when.moments import Moment, read_moment
-from intentrec.builtin.when.tokens import Line, word_set
+from intentrec.builtin.when.wording import word_set
 
 # Any other word is passed over without trying a pattern.
-_STARTERS = (
-    durations.STARTERS
-    | holidays.STARTERS
-    | word_set(
-        "today tomorrow yesterday tonight now right this next last coming past following current the in "
-        "after at within noon midnight q end start beginning early mid middle late weekend rest ytd"
-    )
+_STARTERS = durations.STARTERS | word_set(
+    "today tomorrow yesterday tonight now right this next last coming past following current the in "
+    "after at within noon midnight q end start beginning early mid middle late weekend rest ytd "
+    "morning afternoon evening night"
 )
 _ROLLING = r"(?:(?:the )?(next|coming|last|past)|(within)(?: the next)?) "
 
@@ -38,7 +36,7 @@ def stretches(line: Line) -> Iterator[Stretch]:
     readers = (_read_rolling, _read_days_of_month, _read_stay, _read)
     taken = 0
     for position, word in line.words.items():
-        if position >= taken and (word in _STARTERS or word[0] in "MWU0123456789."):
+        if position >= taken and (word in _STARTERS or word[0] in "HMWU0123456789."):
             found = next(filter(None, (read(line, position) for read in readers)), None)
             if found:
                 taken = found.end
@@ -52,7 +50,7 @@ def _read_stay(line: Line, position: int) -> Stretch | None:
         return None
     if "week" in length.parts and line.query.kind != "datetime_range":
         return None  # "Book it for a week from Friday" names one day.
-    link = line.match("(?:starting (?:on |from |at )?|from )(?!now |today )", length.end)
+    link = line.match("(?:, )?(?:starting (?:at )?|from )(?!now |today )", length.end)
     moment = link and read_moment(line, link.end())
     return Stretch(position, moment.end, moment, length=length) if moment and moment.sure else None
 
@@ -72,6 +70,8 @@ def _read(line: Line, position: int) -> Stretch | None:
 def _read_far_end(line: Line, first: Moment) -> Moment | None:
     openers = {line.previous(first.start), line.previous(first.clock_span[0])}
     link = line.match("and " if "between" in openers else LINK, first.end)
+    if first.clock and not openers.isdisjoint(("after", "starting")):
+        link = link or line.match(r"(?:, )?(?:but|and) (?:before|by) (?=\d|noon )", first.end)
     last = link and read_moment(line, line.skip("about |around ", link.end()), loose=True)
     if not last:
         return None

@@ -1,223 +1,169 @@
-"""Respell a text as a line of tokens, so that one short pattern covers every way to write a phrase.
+"""Respell a text as tokens, so that one short pattern covers every way to write a phrase, in every language.
 
-"Tmrw, Sept. twenty-first at 5p.m." becomes " tomorrow , M9 21th at 5 pm ". Months are M1 to M12,
-weekdays W0 (Monday) to W6, units Uhour and so on; every ordinal ends in "th". A space follows each
-token, and positions in the other modules are positions in this line.
+"Tmrw at 5p.m." and "mañana a las 5 p.m." both become "tomorrow at 5 pm". text2num reads the numbers, CLDR
+names the months and weekdays, the holidays library names a country's holidays, and a `Wording` does the rest.
 """
 
-import re
-from copy import copy
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from itertools import accumulate, product
+from unicodedata import combining, normalize
 
-from intentrec.builtin.query import Query, compiled
-from intentrec.builtin.spelled import WORD, is_number_word, spelled_numbers
+import regex
 
+from intentrec.builtin.languages import WORDS, locale
+from intentrec.builtin.query import Query, compiled, fold
+from intentrec.builtin.spelled import WORD, spelled_numbers
+from intentrec.builtin.when import holidays
+from intentrec.builtin.when.wording import Rule, Token, Wording, word_set
 
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_MONTHS = (
-    "january jan,february feb febuary,march mar,april apr,may,june jun,july jul,august aug,"
-    "september sep sept,october oct,november nov,december dec"
+_STAMP = r"\d{4}-\d\d-\d\dt\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?|\d{1,4}-\d\d?-\d{2,4}(?![\d:])"
+_ENGLISH = (
+    r"2(?:mor+ow?|mrw?|day|nite|night)\b|(?:(?<![\w.])\.)?\d+(?:[:./]\d+|,\d{3}(?!\d))*(?:(?:st|nd|rd|th)\b)?"
+    rf"|o'? ?clock\b|{WORD}(?:'(?:s\b|(?![a-z0-9])(?<=s')))?"
 )
-_WEEKDAYS = (
-    "monday mon,tuesday tue tues,wednesday wed weds wensday,thursday thu thur thurs,friday fri,"
-    "saturday sat,sunday sun"
-)
-_SPELLINGS = {
-    **{f"M{i}": names for i, names in enumerate(_MONTHS.split(","), start=1)},
-    **{f"W{i}": names for i, names in enumerate(_WEEKDAYS.split(","))},
-    "Usecond": "seconds sec secs",
-    "Uminute": "minute minutes min mins",
-    "Uhour": "hour hours hr hrs h",
-    "Uday": "day days",
-    "Uweek": "week weeks wk wks",
-    "Ufortnight": "fortnight fortnights",
-    "Umonth": "month months mos mth mths",
-    "Uyear": "year years yr yrs",
-    "today": "2day tdy todays",
-    "tomorrow": "tmrw tmr tmw tmrow tmoro tomoz tomo tomoro tomorow tommorow tommorrow tomorrows "
-    "2moro 2morro 2morrow 2morow 2mrw 2mr",
-    "tonight": "tonite 2nite 2night tonights",
-    "yesterday": "yday yest yesterdays",
-    "weekend": "wknd wkend",
-    "morning": "morn",
-    "afternoon": "arvo",
-    "night": "nite",
-    "noon": "midday",
-    "christmas": "xmas",
-    "next": "nxt",
-    "last": "previous",
-    "coming": "upcoming",
-    "until": "till til untill",
-    "through": "thru",
-    "at": "@",
-    "and": "&",
-    "a": "an",
-}
-_CANONICAL = {spelling: token for token, spellings in _SPELLINGS.items() for spelling in spellings.split()}
-# These are units only when they touch their number: "90s", "5m", "2d".
-_SHORT_UNITS = {"s": "Usecond", "m": "Uminute", "d": "Uday", "w": "Uweek", "mo": "Umonth", "y": "Uyear"}
-# A text with no digit, no number word and none of these holds no date, time or duration.
-_CUES = frozenset(
-    word for word, token in _CANONICAL.items() if token[0] in "MWU" or len(token) > 7
-) | word_set(
-    "now today tdy todays tonight tonite tonights weekend wknd wkend morning morn evening night nights nite "
-    "noon midday midnight tomorrow yesterday afternoon quarter christmas halloween thanksgiving easter nye "
-    "valentine valentines ytd"
-)
-_TOKEN = (
-    r"\d{4}-\d\d-\d\dt\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?|2(?:mor+ow?|mrw?|day|nite|night)\b"
-    r"|\d{1,4}-\d\d?-\d{2,4}(?![\d:])|(?:(?<![\w.])\.)?\d+(?:[:./]\d+|,\d{3}(?!\d))*(?:(?:st|nd|rd|th)\b)?"
-    rf"|[ap]\. ?m\b\.?|o'? ?clock\b|{WORD}(?:'(?:s\b|(?![a-z0-9])(?<=s')))?|\S"
-)
-# Digits that touch any other word are part of a code: "BA1230".
-_MAY_TOUCH = word_set("at q to am pm in")
-_SUBJECTS = word_set("i we you he she it they who that")
-_NOT_BEFORE_A_DAY = _SUBJECTS | word_set("the a my have has had was were been be just get some any no much")
-_AFTER_THE_VERB_MAY = _SUBJECTS | word_set("be have not need want take come also as well go")
-_BEFORE_A_MONTH = word_set("in of until since next last early late mid from to during")
-# After "at 8" or "on the 3rd", any other word is taken for what is being counted: "at 8 Main Street".
-_CLOSERS = word_set(
-    "please pls plz thanks thank thx ok okay for on in at with and or to if so but then because as when "
-    "instead i we you it is was would will works sounds should can could not too again sharp exactly maybe "
-    "perhaps today tomorrow tonight yesterday this next last every until through from about around under "
-    "near by after before that the a my there here now noon morning afternoon evening remind call wake set "
-    "turn play book send tell let . , ! ? ; ) - \" '"
-)
+# Digits that touch any other word are part of a code: "BA1230", "10/12B".
+_MAY_TOUCH = word_set("at q to am pm in ish oclock noon today tomorrow tonight night nights utc gmt a_ p_ h_")
+# Without one of these tokens, a text holds no date, time or duration.
+_CUE = r"[\dHMUW]|[a-z]_|day|morrow|night|no(?:w|on)|morning|evening|week|quarter|lunch|ytd|oclock"
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+
+_Lexicon = dict[str, dict[tuple[str, ...], list[str]]]
+"""By first word: the phrases, the longest first, and their tokens."""
 
 
-class _Token(NamedTuple):
-    start: int
-    end: int
-    word: str
+@cache
+def wording(language: str) -> Wording:
+    found: Wording = import_module(f"{__package__}.languages.{language}").WORDING
+    return found
 
 
-class Line:
-    def __init__(self, query: Query) -> None:
-        self.query = query
-        self.today = query.now.date()
-        self._starting: dict[int, _Token] = {}
-        self._ending: dict[int, _Token] = {}
-        position = 1
-        for token in _tokens(query.folded) if _may_hold_time(query.folded) else ():
-            self._starting[position] = token
-            position += len(token.word) + 1
-            self._ending[position] = token
-        self.words = {position: token.word for position, token in self._starting.items()}
-        self.vocabulary = frozenset(self.words.values())
-        self.text = f" {' '.join(self.words.values())} "
-
-    def looking_back(self) -> "Line":
-        line = copy(self)
-        line.query = self.query._replace(future=False)
-        return line
-
-    def match(self, pattern: str, position: int) -> re.Match[str] | None:
-        return compiled(pattern).match(self.text, position)
-
-    def skip(self, pattern: str, position: int) -> int:
-        found = self.match(pattern, position)
-        return found.end() if found else position
-
-    def word(self, position: int) -> str:
-        return self.words.get(position, "")
-
-    def previous(self, position: int, back: int = 1) -> str:
-        """The token `back` places before `position`."""
-        token = self._ending.get(position)
-        if token and back > 1:
-            return self.previous(position - len(token.word) - 1, back - 1)
-        return token.word if token else ""
-
-    def start(self, position: int) -> int:
-        return self._starting[position].start
-
-    def typed(self, position: int) -> str:
-        token = self._starting[position]
-        return self.query.folded[token.start : token.end]
-
-    def is_spelled(self, position: int) -> bool:
-        return self.typed(position)[0].isalpha()
-
-    def closes(self, position: int) -> bool:
-        """Whether a number that ends at `position` is left with nothing to count."""
-        word = self.word(position)
-        if not word or word in _CLOSERS or word[0] in "MW":
-            return True
-        if word[0].isdigit():
-            return self.typed(position) != "one"
-        return word >= "\u2600" and not word.isalpha()  # An emoji.
-
-    def span(self, start: int, end: int) -> tuple[int, int]:
-        """Offsets in the text."""
-        return self._starting[start].start, self._ending[end].end
+def respell(query: Query) -> list[Token]:
+    own = wording(query.language)
+    tokens = _without_codes(own.settle(list(_looked_up(query))))
+    line = _joined(tokens)
+    if not compiled(_CUE).search(line):
+        return []
+    for rule in own.rules:
+        if (not rule.kinds or query.kind in rule.kinds) and _compiled(rule).search(line):
+            tokens = _rewritten(tokens, rule)
+            line = _joined(tokens)
+    return tokens
 
 
-def _may_hold_time(folded: str) -> bool:
-    return bool(compiled(r"\d").search(folded)) or any(
-        word in _CUES or is_number_word(word, "en") for word in compiled(WORD).findall(folded)
-    )
+def _joined(tokens: list[Token]) -> str:
+    return "".join([" ", *(f"{token.word} " for token in tokens)])
 
 
-def _tokens(folded: str) -> list[_Token]:
-    tokens: list[_Token] = []
-    spelled = {number.start: number for number in spelled_numbers(folded, "en")}
-    for found in compiled(_TOKEN).finditer(folded):
-        start, end = found.span()
-        last = tokens[-1] if tokens else _Token(-1, -1, "_")
-        if start < last.end or (found[0] == "." and start == last.end and _is_abbreviation(last)):
+def _split(folded: str, language: str) -> list[Token]:
+    """Words without their accents and apostrophes, and numbers with a decimal point."""
+    ordinal = rf"(?:{WORDS[language].ordinal})(?!\w)"
+    foreign = rf"\d+(?:[:./,]\d+)*(?:{ordinal})?|{wording(language).compounds}|{WORD}"
+    tokens = []
+    pattern = rf"{_STAMP}|[ap]\. ?m\b\.?|{_ENGLISH if language == 'en' else foreign}|(?!(?<=\w)'\w)\S"
+    for found in compiled(pattern).finditer(folded):
+        word = found[0]
+        if word[0].isalpha():
+            word = _plain(word) if word.isalpha() else compiled(r"[.' ]").sub("", word.removesuffix("'s"))
+        elif compiled(r"[\d.]\d*\D").match(word) and word != ".":
+            groups = r"," if language == "en" else r"(?<!\.\d)(?<!\.\d\d)\.(?=\d{3}(?!\d))"
+            word = compiled(rf"(?<=\d){ordinal}$").sub("th", compiled(groups).sub("", word)).replace(",", ".")
+        tokens.append(Token(*found.span(), word, found[0]))
+    return tokens
+
+
+def _plain(word: str) -> str:
+    if word.isascii():
+        return word
+    return "".join(letter for letter in normalize("NFD", word.casefold()) if not combining(letter))
+
+
+def _looked_up(query: Query) -> Iterator[Token]:
+    folded, language = query.folded, query.language
+    lexicon = _lexicon(language, query.region or wording(language).country)
+    spelled = {number.start: number for number in spelled_numbers(folded, language)}
+    raw = _split(folded, language)
+    words, done, is_short = tuple(token.word for token in raw), 0, False
+    for i, (start, end, word, _) in enumerate(raw):
+        if start < done or (word == "." and start == done and is_short):
             continue
-        if number := spelled.get(start):
-            tokens.append(_Token(start, number.end, number.digits + ("th" if number.ordinal else "")))
-        else:
-            tokens.append(_Token(start, end, _respelled(found[0], last.word if start == last.end else "")))
-    words = ["", "", *(token.word for token in tokens), ""]
-    return [part for i, token in enumerate(tokens) for part in _in_context(folded, token, words[i : i + 4])]
+        phrase = next((key for key in lexicon.get(word, ()) if words[i : i + len(key)] == key), ())
+        respelled = lexicon[word][phrase] if phrase else [_unlisted(word, language)]
+        end = raw[i + len(phrase) - 1].end if phrase else end
+        if (number := spelled.get(start)) and (number.end > end or not phrase):
+            end, respelled = number.end, [number.digits + ("th" if number.ordinal else "")]
+        # The dot of "Sept." ends no sentence.
+        done, is_short = (
+            end,
+            end - start <= 4 and bool(compiled(r"[MW]\d|[mw]\d+_").match("".join(respelled))),
+        )
+        for token in respelled:
+            # The article in "al" or "vom" gets no letters, so that a date's span leaves the preposition out.
+            fused = token == "the" and token == respelled[-1] and len(respelled) > 1
+            yield Token(end if fused else start, end, token, folded[start:end])
 
 
-def _is_abbreviation(token: _Token) -> bool:
-    return token.word[0] in "MW" and token.end - token.start <= 4
+def _unlisted(word: str, language: str) -> str:
+    """A word of another language must not pass for the English one that is spelled like it."""
+    return "_" if language != "en" and word.isalpha() else word
 
 
-def _respelled(word: str, touches: str) -> str:
-    if word in _CANONICAL:
-        return _CANONICAL[word]
-    if word[0].isdigit():
-        is_code = touches == "#" or (touches.isalpha() and touches.islower() and touches not in _MAY_TOUCH)
-        return "_" if is_code else compiled(r"(?:st|nd|rd)$").sub("th", word.replace(",", ""))
-    if touches[:1].isdigit() and word in _SHORT_UNITS:
-        return _SHORT_UNITS[word]
-    if len(word) > 1 and not word.isalpha():
-        word = compiled(r"[.' ]").sub("", word.removesuffix("'s"))
-    return "oclock" if word == "o clock" else _CANONICAL.get(word, word)
+def _without_codes(tokens: list[Token]) -> list[Token]:
+    for i in range(1, len(tokens)):
+        if tokens[i - 1].end == tokens[i].start:
+            for digits, other in ((i - 1, i), (i, i - 1)):
+                word = tokens[other].word
+                is_other = tokens[other].typed.isalpha() and word[0] not in "MWU" and word not in _MAY_TOUCH
+                if tokens[digits].typed[0].isdigit() and (is_other or (word == "#" and other < digits)):
+                    tokens[digits] = tokens[digits]._replace(word="_")
+    return tokens
 
 
-def _in_context(folded: str, token: _Token, around: list[str]) -> list[_Token]:
-    """Settle the words that have a second meaning: "may I", "the sun", "a thirty second timer"."""
-    earlier, before, word, after = around
-    typed = folded[token.start : token.end]
-    if _is_ordinary_word(typed, earlier, before, after):
-        return [token._replace(word=typed)]
-    if typed.endswith("second") and word.endswith("2th") and not _is_rank(typed, before, after):
-        unit = _Token(token.end - len("second"), token.end, "Usecond")
-        count = _Token(token.start, unit.start - 1, str(int(word[:-2]) - 2))
-        return [unit] if typed == "second" else [count, unit]
-    return [token]
+@cache
+def _lexicon(language: str, country: str) -> _Lexicon:
+    entries = [(name, f"H:{number}") for name, number in holidays.names(country, language)]
+    entries += _from_cldr(language) if language != "en" else []
+    for tokens, spellings in wording(language).words.items():
+        entries += [(phrase, tokens) for spelling in spellings.split(", ") for phrase in _expanded(spelling)]
+    phrases = {}
+    for phrase, tokens in entries:
+        for typed in {phrase, phrase.replace("-", " "), phrase.replace("'", ""), phrase.translate(_UMLAUTS)}:
+            words = [token.word for token in _split(fold(typed).replace("' ", " ").rstrip("'"), language)]
+            phrases[tuple(words)] = tokens.split()
+    lexicon: _Lexicon = {}
+    for key in sorted(phrases, key=len, reverse=True):
+        lexicon.setdefault(key[0], {})[key] = phrases[key]
+    return lexicon
 
 
-def _is_ordinary_word(typed: str, earlier: str, before: str, after: str) -> bool:
-    if after[:1].isdigit() or (earlier, before) in (("make", "it"), ("make", "that")):
-        return False
-    if typed == "may":
-        dated = before in _BEFORE_A_MONTH or (before[:1].isdigit() and earlier in ("on", "the"))
-        return before in _SUBJECTS or (after in _AFTER_THE_VERB_MAY and not dated)
-    return typed in ("sat", "sun", "wed", "march") and before in _NOT_BEFORE_A_DAY
+def _from_cldr(language: str) -> Iterator[tuple[str, str]]:
+    place = locale(language, None)
+    for letter, names in (("W", place.days["format"]), ("M", place.months["format"])):
+        for width, token in (("abbreviated", f"{letter.lower()}{{}}_"), ("wide", f"{letter}{{}}")):
+            yield from ((name.rstrip("."), token.format(number)) for number, name in names[width].items())
 
 
-def _is_rank(typed: str, before: str, after: str) -> bool:
-    if before[:1] in ("M", "W") or before == "the" or after[:1] in ("M", "W") or after == "of":
-        return True
-    is_counted = before[:1].isdigit() or before in ("a", "-", "in", "for")
-    return not is_counted and (typed == "second" or not after)
+def _expanded(spelling: str) -> Iterator[str]:
+    """ "Week(|s)" is "week" and "weeks"."""
+    return map("".join, product(*(piece.split("|") for piece in compiled("[()]").split(spelling))))
+
+
+@cache
+def _compiled(rule: Rule) -> "regex.Pattern[str]":
+    # Unlike `re`, this can look behind over any number of tokens.
+    return regex.compile(rf"(?<= )(?:{rule.pattern})")
+
+
+def _rewritten(tokens: list[Token], rule: Rule) -> list[Token]:
+    starts = accumulate((len(token.word) + 1 for token in tokens), initial=1)
+    index = {position: i for i, position in enumerate(starts)}
+    rewritten, done = [], 0
+    for found in _compiled(rule).finditer(_joined(tokens)):
+        first, stop = index[found.start()], index[found.end()]
+        typed = {token.word: token.typed for token in tokens[first:stop]}
+        start, end = tokens[first].start, tokens[stop - 1].end
+        rewritten += tokens[done:first]
+        rewritten += [Token(start, end, w, typed.get(w, w)) for w in found.expand(rule.replacement).split()]
+        done = stop
+    return rewritten + tokens[done:]

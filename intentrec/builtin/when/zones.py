@@ -4,7 +4,8 @@ from contextlib import suppress
 from datetime import timedelta, timezone, tzinfo
 from functools import lru_cache
 
-from intentrec.builtin.when.tokens import Line, word_set
+from intentrec.builtin.when.line import Line
+from intentrec.builtin.when.wording import word_set
 
 # People write "EST" all year round and mean the time in New York.
 _ABBREVIATIONS = {

@@ -1,0 +1,132 @@
+"""Whole or nothing: a reading is only a piece if words of time that it left unread are bound to it.
+
+The grammar need not know a phrase to refuse its pieces. "The second Tuesday after Easter" and "Monday the
+week after" fail here as any other phrase does whose words go on past what was read.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from intentrec.builtin.query import compiled
+from intentrec.builtin.when.line import Line
+from intentrec.builtin.when.stretches import Stretch, stretches
+from intentrec.builtin.when.wording import DAY_NAME, PART
+
+
+class _Scale(NamedTuple):
+    """Patterns for the words of the calendar, or of the clock, by how readily they bind to a neighbour."""
+
+    names: str
+    """These name a time on their own, and bind through any link: "Friday", "noon"."""
+    nouns: str
+    """These have other uses, and bind through a few: "the week of", "minutes before"."""
+
+
+_POINTER = "(?:next|last|coming|following|past|same|other|closest|nearest)"
+_RUN = "(?:U(?:day|week|fortnight|month|year)|weekend|quarter|season)"
+_DAYS = _Scale(
+    rf"{DAY_NAME}|weekdays|q [1-4]|\d+[/-]\d+[/-]\d+|\d+/\d\d|(?:{_POINTER}|this|that|every(?! Uday)) {_RUN}"
+    rf"|(?:end|start|beginning|middle) of (?:the )?{_RUN}|(?<=in )season|(?<=in the )season",
+    rf"{_RUN}|weekdays|\d+th|(?:end|start|beginning|middle|half|rest|eve)(?= of )",
+)
+_HOURS = _Scale(
+    rf"noon|midnight|(?<=\d )(?:am|pm)|oclock|\d+:\d\d|(?:in the|at|{_POINTER}|that) (?:early |late )?{PART}",
+    rf"U(?:hour|minute|second)|half|quarter|(?:the|{_POINTER}) {PART}|(?<!for )(?<!of )\d\d?(?= past )",
+)
+_SHIFT = rf"(?:{_POINTER}|every|\d+th|mid)"
+_FILLER = "(?:the |around |about |a )*"
+_LINK = rf"(?:- |\( |on |in |at |of |after |before |since )?{_FILLER}"
+# These leave the day as it is, and change how much of it, or of the time around it, is meant.
+_OPENS_RANGE = (
+    r"(?:early|late|earlier|later)(?: in| on)?|(?:more|less|greater) than|between|within|over(?= \d)"
+    rf"|(?:{DAY_NAME}|now) (?:to|until|through|-)"
+)
+_ENDS_RANGE = (
+    rf"(?:to|until|through|-|(?:in )?between|from) {_FILLER}(?:{DAY_NAME}|now|\d\S*(?= [-.,!?] | $))"
+    r"|am|pm|early|late|later|earlier|(?:at )?lunch|(?:before|after) (?:lunch|dinner|breakfast)"
+)
+
+
+def whole_stretches(line: Line) -> Iterator[Stretch]:
+    found = list(stretches(line))
+    bound, listed = set(), set()
+    for one, other in pairwise(found):
+        if one.end == other.start and _shape(line, one) == _shape(line, other):
+            listed.add(one.end)  # As in "Monday Tuesday" and "9am 10am".
+        elif compiled(_LINK).fullmatch(line.text, one.end, other.start) and _bear_on_kind(line, one, other):
+            bound |= {one.start, other.start}
+    for stretch in found:
+        goes_back = stretch.start not in listed and _goes_back(line, stretch)
+        goes_on = stretch.end not in listed and _goes_on(line, stretch)
+        if not (stretch.start in bound or goes_back or goes_on):
+            yield stretch
+
+
+def _shape(line: Line, stretch: Stretch) -> str:
+    return compiled(r"\d+|[ap](?=m )").sub("", line.text[stretch.start : stretch.end])
+
+
+def _scales(line: Line) -> tuple[_Scale, ...]:
+    """What is unread of the time of day takes nothing from a date, and the reverse."""
+    return {"date": (_DAYS,), "time": (_HOURS,)}.get(line.query.kind, (_DAYS, _HOURS))
+
+
+def _is_on(scale: _Scale, stretch: Stretch) -> bool:
+    first = stretch.first
+    return bool(first.instant or (first.days if scale is _DAYS else first.clock or first.part))
+
+
+def _bear_on_kind(line: Line, *both: Stretch) -> bool:
+    return all(any(_is_on(scale, stretch) for scale in _scales(line)) for stretch in both)
+
+
+def _goes_back(line: Line, stretch: Stretch) -> bool:
+    patterns = []
+    for scale in _scales(line):
+        patterns.append(f"(?P<name>{scale.names}) (?:between |{_LINK})")
+        # "30 minutes before Friday" and "a free day after 5pm" are two phrases.
+        if _is_on(scale, stretch):
+            links = "(?:of|before|after|from|since|past)"
+            patterns.append(f"(?<!every )(?<!per )(?:{scale.nouns}) {links} {_FILLER}")
+    # "The next 5pm train" is at 5pm.
+    if _DAYS in _scales(line) and stretch.first.clock_span[0] != stretch.start:
+        patterns.append(f"{_SHIFT} (?:- )?")
+    if line.query.kind == "datetime_range" and not stretch.last:
+        patterns.append(f"(?:{_OPENS_RANGE}) {_FILLER}")
+    found = (line.behind(pattern, stretch.start) for pattern in patterns)
+    return any(words and (not words.lastgroup or line.is_clear(words.start())) for words in found)
+
+
+def _goes_on(line: Line, stretch: Stretch) -> bool:
+    scales, last = _scales(line), stretch.last or stretch.first
+    for scale in scales:
+        name = line.match(rf"{_LINK}(?:{_SHIFT} |this |\d+ )*?({scale.names}) ", stretch.end)
+        if name and line.is_clear(name.start(1)):
+            return True
+    # A number with nothing to count is a day, a year, an hour or a minute that was not read.
+    number = line.match(r"(?:[-/] )?\d\d?(?:th)? |(?:[,-] |of |in )?(?:1[6-9]|20)\d\d ", stretch.end)
+    extends_days = last.days_span[1] == stretch.end and line.previous(stretch.end) not in (
+        "today",
+        "tomorrow",
+    )
+    if number and line.closes(number.end()) and (_DAYS if extends_days else _HOURS) in scales:
+        return True
+    patterns = [_ENDS_RANGE] if line.query.kind == "datetime_range" else []
+    if _DAYS in scales:
+        patterns += [rf"of {_FILLER}{_RUN}|the {_RUN} (?:after|before)|after next|before last|weekend"]
+    if _HOURS in scales and last.clock:
+        patterns += [r"and (?:a )?(?:half|quarter|bit)|minus_|(?:gone_|and) (?:of )?\d+ Uminute"]
+        patterns += [] if last.clock.settled or last.clock.past else [r"\d+ Uminute"]
+    return any(line.match(f"(?:{pattern}) ", stretch.end) for pattern in patterns) or (
+        _HOURS in scales and not last.clock and _has_unread_hour(line, stretch.end)
+    )
+
+
+def _has_unread_hour(line: Line, position: int) -> bool:
+    """As in "tomorrow at 8 downtown" and "tomorrow 8h", but not "tomorrow at 8 Main Street"."""
+    hour = line.match(r"(?:(at|around) )?(?:1?\d|2[0-4])(?:\.\d\d)? (?![%$€£]|things_ )", position)
+    if not hour:
+        return False
+    is_short_unit = line.word(hour.end()) == "Uhour" and line.typed(hour.end()) == "h"
+    return not line.is_capitalised(hour.end()) if hour[1] else is_short_unit
