@@ -1,5 +1,6 @@
 """Built-in entities under the names and in the shapes of Duckling, which reads them for Rasa."""
 
+import math
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
@@ -61,7 +62,9 @@ def _single(match: EntityMatch, language: str) -> dict[str, Any]:
     return {"value": match.value}
 
 
-def _number(number: Decimal) -> int | float:
+def _number(number: Decimal) -> int | float | str:
+    if not math.isfinite(number):
+        return format(number, "f")  # too large for the readers of JSON
     return int(number) if number == int(number) else float(number)
 
 
