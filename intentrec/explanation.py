@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, NamedTuple
 
 from intentrec.engine import Engine, unparsed
@@ -109,8 +108,12 @@ def _reason(result: Result, alone: Decision, reading: Reading, threshold: float)
 def _nearest(engine: Engine, reading: Reading) -> list[Neighbour]:
     texts, names = engine.artifact["intents"].meta["texts"], engine.reader.names
     cosines, labels = reading.likeness.cosines[: len(texts)], engine.reader.scorer.labels
-    order = islice((index for index in (-cosines).argsort(kind="stable") if texts[index]), _NEAREST)
-    return [Neighbour(texts[index], names[labels[index]], min(float(cosines[index]), 1.0)) for index in order]
+    nearest: dict[tuple[str, str], float] = {}
+    for index in (index for index in (-cosines).argsort(kind="stable") if texts[index]):
+        nearest.setdefault((texts[index], names[labels[index]]), min(float(cosines[index]), 1.0))
+        if len(nearest) == _NEAREST:
+            break
+    return [Neighbour(*example, similarity) for example, similarity in nearest.items()]
 
 
 def _mattered(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from importlib import resources
 from typing import NamedTuple, TypeVar
 
-from intentrec.declare.spec import Gap, IntentSpec, Spec
+from intentrec.declare.spec import Gap, IntentSpec, Spec, show
 from intentrec.training.examples import render
 
 T = TypeVar("T")
@@ -24,6 +24,7 @@ class Row(NamedTuple):
     text: str
     label: int  # an intent's index; the number of intents for a None example; or BACKGROUND
     weight: float = 1.0
+    written: str | None = None  # an example as its author has it, with `{slot}` where `text` has a stand-in
 
 
 def sample(items: Iterable[T], size: int) -> list[T]:
@@ -64,7 +65,7 @@ def declared_rows(spec: Spec) -> list[Row]:
                     text = render(sentence, intent, spec.language, variant).text
                     if text not in seen:
                         seen.add(text)
-                        rows.append(Row(text, label))
+                        rows.append(Row(text, label, written=show(sentence)))
         rows += [row for row in _described(intent, label, few) if row.text not in seen]
     return rows + [Row(text, len(spec.intents)) for text in spec.none]
 

@@ -65,7 +65,7 @@ def fit_intents(spec: Spec, encoder: CachedEncoder, judge: Mapping[str, np.ndarr
     meta = {
         "names": [intent.name for intent in spec.intents],
         # For explanations. Logs and None examples are people's own messages, so their text enters no model.
-        "texts": [row.text if row.weight == 1 and row.label < intents else None for row in landmarks],
+        "texts": [row.written for row in landmarks],
         "vocabulary": [word for word, _ in words.most_common(_VOCABULARY)],
         "stand_ins": {i.name: _stand_ins(i, spec.language) for i in spec.intents if i.slots},
         "negation": spec.negation,
