@@ -116,7 +116,7 @@ class _Service:
             )
             return intents, encode(content)
 
-        joined = await self._run(name, answer, texts)
+        joined = await self._run(name, answer, texts, rereads=method is not _parse)
         return reply(b"[%b]" % joined if query.text is None else joined)
 
     async def _rasa(self, request: Request, query: rasa.RasaQuery) -> Response:
@@ -134,7 +134,9 @@ class _Service:
             await self._run(name, answer, [query.text] if isinstance(query.text, str) else query.text[:1])
         )
 
-    async def _run(self, bot: str, answer: Callable[[str], Answer], texts: list[str]) -> bytes:
+    async def _run(
+        self, bot: str, answer: Callable[[str], Answer], texts: list[str], rereads: bool = False
+    ) -> bytes:
         """The answers, joined by commas. Workers write the JSON, which would hold up the event loop."""
         size = 0
 
@@ -149,7 +151,7 @@ class _Service:
                 )
             return intents, content
 
-        answers = await self._workers.map(bounded, texts)
+        answers = await self._workers.map(bounded, texts, rereads)
         for intents, _ in answers:
             for intent in intents:
                 self.metrics.found(bot, intent)
@@ -169,7 +171,13 @@ class _Service:
         bots = list(self._bots.items())
         return await asyncio.to_thread(
             lambda: [
-                Bot(name=n, fingerprint=bot._engine().fingerprint, threshold=bot.threshold) for n, bot in bots
+                Bot(
+                    name=n,
+                    fingerprint=bot._engine().fingerprint,
+                    threshold=bot.threshold,
+                    thresholds=dict(bot.thresholds),
+                )
+                for n, bot in bots
             ]
         )
 

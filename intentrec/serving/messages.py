@@ -83,6 +83,7 @@ class Bot(BaseModel):
     name: str
     fingerprint: str
     threshold: float
+    thresholds: dict[str, float] = Field(description="Of the intents that have their own.")
 
 
 class Problem(BaseModel):

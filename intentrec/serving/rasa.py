@@ -138,7 +138,7 @@ def _selector(families: dict[str, list[tuple[str, float]]]) -> dict[str, Any]:
 
 def _matches(result: Result, slots: SlotFiller) -> list[EntityMatch]:
     """Rasa finds entities whatever the intent, and its forms rely on that for answers such as "Oslo"."""
-    if (result.negated and not result.intent) or not result.ranking:
+    if result.reason in ("declined", "too_long"):
         return []
     kinds = slots.schema.kinds
     named = {(kinds[role.kind].builtin, role.name) for roles in slots.schema.roles.values() for role in roles}
@@ -147,9 +147,11 @@ def _matches(result: Result, slots: SlotFiller) -> list[EntityMatch]:
     for match in slots.anywhere(result.text) if everywhere or not result.intent else ():
         rivals = [own for own in result.entities if own.start < match.end and match.start < own.end]
         if match.entity in everywhere:
-            # Duckling's entity has no role, and stands beside one that has.
+            # Duckling's entity has no role, and stands beside one that has. It hides the numbers in it.
+            parts = [own for own in rivals if own.entity in everywhere and len(own.text) < len(match.text)]
+            matches = [own for own in matches if own not in parts]
             match = replace(match, slot=duckling.dimension(match.entity))
-            if not any(rival.negated or rival.slot == match.slot for rival in rivals):
+            if not any(own.negated or (own.slot == match.slot and own not in parts) for own in rivals):
                 matches.append(match)
         elif not (result.intent or rivals):
             matches.append(match)

@@ -8,14 +8,17 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from intentrec.lang.clauses import SENTENCE_END
 from intentrec.parallel import cores
 from intentrec.serving.refusal import overloaded
 from intentrec.text import MAX_TEXT_LENGTH
 
 T = TypeVar("T")
 
-# A text's cost grows with its length: this many characters count as one more text.
+# A long text is read in parts, so it costs one more text for each sentence, or for this many characters.
 _CHARACTERS_A_TEXT = 100
+# `explain` and `parse_all` read a text several times over, but only up to a point.
+_REREADINGS, _MOST_FOR_REREADING = 3, 100
 # A request that costs no more than this many texts is light.
 _LIGHT = 16
 # A thread parses up to this many light texts before it hands back their answers. The event loop then
@@ -27,19 +30,28 @@ class Workers:
     """Light and heavy requests have their own threads and queues, so a chat never waits for a batch."""
 
     def __init__(self, max_queue: int) -> None:
+        self._max_queue = max_queue
         self._light, self._heavy = _Lane(max_queue, _GATHERED), _Lane(max_queue, 1)
 
     @property
     def queued(self) -> int:
         return self._light.queued + self._heavy.queued
 
-    async def map(self, function: Callable[[str], T], texts: Sequence[str]) -> list[T]:
+    async def map(self, function: Callable[[str], T], texts: Sequence[str], rereads: bool = False) -> list[T]:
         """If this is cancelled, the texts that no thread has begun are dropped."""
-        costs = [1 + len(text) // _CHARACTERS_A_TEXT if len(text) <= MAX_TEXT_LENGTH else 1 for text in texts]
+        costs = [_cost(text, rereads) for text in texts]
         if sum(costs) <= _LIGHT:
             return await self._light.run(function, texts, sum(costs)) if texts else []
         # Requests take turns, so a batch holds the others up by one of its texts, not by all.
-        return await self._heavy.run(function, texts, max(_LIGHT, *costs))
+        # However costly that text is, it leaves room for others.
+        return await self._heavy.run(function, texts, max(_LIGHT, min(max(costs), self._max_queue // 8)))
+
+
+def _cost(text: str, rereads: bool) -> int:
+    if len(text) > MAX_TEXT_LENGTH:
+        return 1
+    once = 1 + max(len(text) // _CHARACTERS_A_TEXT, len(SENTENCE_END.findall(text)))
+    return once + rereads * min(_REREADINGS * once, _MOST_FOR_REREADING)
 
 
 class _Job:

@@ -14,6 +14,7 @@ from starlette.routing import Mount
 from intentrec import Entity, Intent, IntentRec, IntentRecError, Model, builtin
 from intentrec.serving import create_app, earlier
 from intentrec.serving.messages import Explained, Parsed
+from intentrec.text import MAX_TEXT_LENGTH
 
 TEXTS = ["fly from Oslo to NYC", "hello", "", "👍", "\ud800", "\0", "🎉 fly to Porto"]
 
@@ -38,6 +39,22 @@ def test_explain(client, travel):
     assert answer == travel.explain("hi", only=["greet"]).to_dict()
     assert answer.keys() == Explained.model_fields.keys()
     assert answer["result"].keys() == Parsed.model_fields.keys()
+
+
+def test_the_nearest_examples_are_the_authors_own(client):
+    nearest = post(client, "/explain", text="book a trip to Oslo", only="book_trip")["nearest"]
+    assert sorted(near["text"] for near in nearest if near["intent"] == "book_trip") == [
+        "I need a flight",
+        "fly from {origin} to {destination} {datetime}",
+        "fly to {destination}",
+    ]
+
+
+def test_the_longest_text_fits_a_request_with_the_turn_before(client):
+    text = "fly to Oslo. " + "🎉" * (MAX_TEXT_LENGTH - 13)
+    first = post(client, text=text)
+    assert first["reason"] != "too_long"
+    assert post(client, text=text, after=first)["text"] == text
 
 
 def test_parse_all(client, travel):

@@ -106,6 +106,7 @@ def test_a_swapped_model_reads_the_conversation_again(page, serve, travel, pizza
     page.goto(str(serve(create_app(bots)).base_url))
     say(page, "when are you open")
     expect(page.locator(".intent")).to_have_text("None")
+    expect(page.locator(".tag")).to_have_text(travel.parse("when are you open").reason)
     bots["bot"] = pizza
     expect(page.locator(".intent")).to_have_text("hours")
     expect(page.locator(".tag")).to_contain_text("was None")

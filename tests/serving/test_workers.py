@@ -39,7 +39,11 @@ def test_overload_is_refused_while_the_workers_are_busy(serve, stuck):
     assert client.post("/parse", json=HELLO).status_code == 200
 
 
-@pytest.mark.parametrize("texts", [[LONG] * 1000, [LONGEST] * 50, ["wait"] * 1000], ids=lambda t: len(t[0]))
+@pytest.mark.parametrize(
+    "texts",
+    [[LONG] * 1000, [LONGEST] * 50, ["wait. " * 3_000] * 50, ["wait"] * 1000],
+    ids=lambda t: len(t[0]),
+)
 def test_a_batch_shuts_nobody_out(serve, stuck, texts):
     client = serve(create_app(stuck))
     with ThreadPoolExecutor() as pool:
@@ -51,6 +55,20 @@ def test_a_batch_shuts_nobody_out(serve, stuck, texts):
             other.result(0.2)
         stuck.release.set()
     assert (len(batch.result().json()), other.result().status_code) == (len(texts), 200)
+
+
+def test_a_few_long_texts_fill_only_their_own_queue(serve, stuck):
+    client = serve(create_app(stuck))
+    with ThreadPoolExecutor(9) as pool:
+        taken = [pool.submit(client.post, "/parse", json={"text": LONGEST}) for _ in range(9)]
+        await_metric(client, "intentrec_queued_texts 1809.0")
+        assert client.post("/parse", json={"text": LONGEST}).status_code == 503
+        assert client.post("/parse", json=HELLO).status_code == 200
+        assert (
+            client.post("/parse", json={"text": "a" * (MAX_TEXT_LENGTH + 1)}).json()["reason"] == "too_long"
+        )
+        stuck.release.set()
+    assert {response.result().status_code for response in taken} == {200}
 
 
 def test_heavy_requests_take_turns(monkeypatch):

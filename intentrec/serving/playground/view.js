@@ -52,7 +52,7 @@ export function turnParts({ text, explanation, sources, problem, was }) {
   said.dir = "auto";
   if (!explanation) return [said, element("p", problem ? "problem" : "reason", problem ?? "Reading…")];
   const { result, reason } = explanation;
-  const tags = [result.reason, result.negated && `declines ${result.negated}`, was && `was ${was} with the model before`];
+  const tags = [result.negated ? `declined ${result.negated}` : result.reason, was && `was ${was} with the model before`];
   const verdict = element(
     "p",
     "verdict",
@@ -76,7 +76,7 @@ export function showExplanation(explanation) {
   };
   const bar = (value) => Object.assign(element("progress"), { value });
   byId("attention").replaceChildren(...withSpans(result.text, attention, shaded));
-  byId("mattered").replaceChildren(...(mattered ?? []).flatMap((word, at) => [at ? ", " : "Mattered most: ", isolated(word)]));
+  byId("mattered").replaceChildren(...mattered.flatMap((word, at) => [at ? ", " : "Mattered most: ", isolated(word)]));
   byId("threshold").textContent = `threshold ${threshold.toFixed(2)}`;
   fillTable("ranking", result.ranking.slice(0, RANKED).map(([name, score]) => [name, bar(score), score.toFixed(2)]));
   fillTable("nearest", nearest.map((near) => [near.similarity.toFixed(2), near.text, near.intent]));
