@@ -1,6 +1,6 @@
 """The app of `intentrec serve`, as a Ray Serve deployment with two replicas.
 
-    pip install 'intentrec[serve]' 'ray[serve]'
+    pip install '.[serve]' 'ray[serve]'
     intentrec export examples/weather.py bundle
     RAY_USAGE_STATS_ENABLED=0 serve run --app-dir examples ray_serve:build bundle="$PWD/bundle"
 

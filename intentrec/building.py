@@ -1,8 +1,6 @@
 """From a spec to an engine: out of the cache, or by training."""
 
 import os
-import shutil
-import time
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,8 +15,6 @@ from intentrec.storage import artifact, cache, sealed
 
 # Says whether a model must be retrained. Raise it whenever training would give another model.
 RECIPE = 2
-
-_UNUSED_SECONDS = 60 * 86_400
 
 
 @dataclass(frozen=True)
@@ -64,11 +60,8 @@ def _train(spec: Spec, encoder: Encoder, judge: Path) -> tuple[dict[str, bytes],
 
 def _keep(folder: Path, files: dict[str, bytes]) -> None:
     # Room is made first, in case the disk is full.
-    with suppress(OSError):
-        for other in folder.parent.iterdir():
-            if other.stat().st_mtime < time.time() - _UNUSED_SECONDS:
-                shutil.rmtree(other)
+    cache.evict(folder.parent)
     try:
-        sealed.write(folder, {}, files)
+        sealed.write(folder, cache.HASHED, files)
     except OSError as error:
         warnings.warn(cache.unwritable(error), IntentRecWarning, stacklevel=2)

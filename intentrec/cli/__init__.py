@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from intentrec import installed
 from intentrec.errors import IntentRecError, IntentRecWarning
 
 _COMMANDS = ["train", "parse", "test", "bench", "import", "export", "serve"]
@@ -49,7 +50,9 @@ class _Commands(click.Group):
                 return super().invoke(ctx)
             except IntentRecError as error:
                 show_error(error)
-                ctx.exit(2)
+            except ModuleNotFoundError as error:
+                show_error(installed.lacks("This command", error.name))
+            raise SystemExit(2)
 
 
 def echo(text: str, *, err: bool = False) -> None:
@@ -65,8 +68,21 @@ def show_error(error: IntentRecError) -> None:
     echo(f"Error: {error}", err=True)
 
 
+def _version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        click.echo(f"intentrec, version {installed.version()}")
+        ctx.exit()
+
+
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="intentrec")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_version,
+    help="Show the version and exit.",
+)
 def main() -> None:
     """Intent and slot recognition for chatbots.
 

@@ -1,6 +1,8 @@
 """From the `encoder` setting to converted networks in the cache."""
 
+import errno
 import hashlib
+import json
 import re
 import sys
 from collections.abc import Callable
@@ -9,7 +11,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from intentrec import progress
+from intentrec import installed, progress
 from intentrec.declare.spec import digest
 from intentrec.encoder.network import GRAPH, TOKENIZER, Encoder, Network
 from intentrec.errors import IntentRecError
@@ -27,9 +29,12 @@ T = TypeVar("T")
 
 class Source(NamedTuple):
     name: str  # a hub id or a folder
-    revision: str | None  # a commit or a folder's content hash; None is the commit first seen on this machine
+    revision: (
+        str | None
+    )  # a commit, tag, branch or content hash; only a commit or hash is the same everywhere
     local: bool = False
     tuned_as: str | None = None  # the preset whose adapter it takes
+    prompted: bool = False  # whether each text follows the model's own prompt
 
     @property
     def adapter(self) -> Path | None:
@@ -73,15 +78,20 @@ def sources(encoder: str) -> tuple[Source, ...]:
     folder = Path(encoder).expanduser()
     if (folder / "config.json").is_file():
         files = sorted(path for pattern in _MODEL_FILES for path in folder.glob(pattern))
-        return (Source(str(folder.absolute()), content_hash(*files), local=True),)
+        return (Source(str(folder.absolute()), content_hash(*files), local=True, prompted=True),)
     # Hub ids with no owner date from before 2024 and all hold a dash; any other bare word is a typo.
-    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*|\w[\w.]*-[\w.-]+", encoder):
+    if not (found := re.fullmatch(r"(\w[\w.-]*/\w[\w.-]*|\w[\w.]*-[\w.-]+)(?:@([\w./-]+))?", encoder)):
         raise _unknown(encoder, "it is no preset, no Hugging Face id and no folder with a config.json")
-    return (Source(encoder, None),)
+    return (Source(found[1], found[2], prompted=True),)
 
 
 def load(chosen: tuple[Source, ...], device: str = "cpu") -> tuple[Encoder, str]:
     """The encoder, and the revision that fingerprints cover. What the cache lacks is converted first."""
+    if not WEIGHTS.is_dir():
+        raise IntentRecError(
+            "This is the slim install, which only runs bundles. Export one with the full install, "
+            "and pass it to intentrec.load, use_bundle or the command."
+        )
     loaded = use_converted(chosen, lambda found: (Network.load(found, device=device), found.info["revision"]))
     networks, revisions = zip(*loaded, strict=True)
     return Encoder(networks), digest([CONVERSION, revisions, _adapter_hash(chosen[0])])
@@ -91,7 +101,9 @@ def use_converted(chosen: tuple[Source, ...], use: Callable[[sealed.Sealed], T])
     results = []
     for position, source in enumerate(chosen):
         inner = position == 0
-        identity = [CONVERSION, source.revision or source.name, inner, *_adapter_hash(source)]
+        identity = [CONVERSION, source.revision, inner, *_adapter_hash(source)]
+        if source.prompted:  # A tag or a branch says nothing without the model's name.
+            identity += [_usual_prompt(source), None if source.local else source.name]
         folder = cache.root() / "encoders" / digest(identity)[:24]
         try:
             results.append(sealed.read(folder, use))
@@ -106,21 +118,47 @@ def _convert(source: Source, inner: bool, folder: Path) -> None:
         folder.parent.mkdir(parents=True, exist_ok=True)
         files = Path(source.name) if source.local else download(source)
         progress.announce(f"Converting {source.name} for this machine, once...")
-        graph, tokenizer = _export(source, files, inner)
-        info = {"source": source.name, "revision": source.revision or files.name}
+        prompt = _prompt(source, files) if source.prompted else ""
+        graph, tokenizer = _export(source, files, inner, prompt)
+        info = {
+            "source": source.name,
+            "revision": f"{source.revision if source.local else files.name}{prompt}",
+        }
         sealed.write(folder, info, {GRAPH: graph, TOKENIZER: tokenizer})
     except OSError as error:
         raise IntentRecError(cache.unwritable(error)) from error
 
 
-def _export(source: Source, files: Path, inner: bool) -> tuple[bytes, bytes]:
-    from intentrec.encoder.convert import convert
+def _prompt(source: Source, files: Path) -> str:
+    """The prompt that the model names as its default, else its prompt for queries."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        config = json.loads((files / "config_sentence_transformers.json").read_bytes())
+        return str(config["prompts"][config.get("default_prompt_name") or "query"]) or _usual_prompt(source)
+    return _usual_prompt(source)
+
+
+def _usual_prompt(source: Source) -> str:
+    """The E5 models state their prompt only in prose."""
+    return "query: " if re.match(r"(multilingual-)?e5-(?!.*instruct)", Path(source.name).name.lower()) else ""
+
+
+def _export(source: Source, files: Path, inner: bool, prompt: str) -> tuple[bytes, bytes]:
+    try:
+        from intentrec.encoder.convert import UnfitError, convert
+    except ModuleNotFoundError as error:
+        raise installed.lacks("Converting an encoder", error.name) from error
 
     try:
-        return convert(files, inner=inner, adapter_file=source.adapter)
-    except Exception as error:
+        return convert(files, inner=inner, adapter_file=source.adapter, prompt=prompt)
+    except UnfitError as error:
         cause = f"it is not a BERT-family model with safetensors weights ({_reason(error)})"
         raise _unknown(source.name, cause) from error
+    except Exception as error:
+        raise IntentRecError(
+            f"The encoder {source.name!r} could not be converted on this machine ({type(error).__name__}: "
+            f"{_reason(error)}). If memory and disk are not short, upgrade the libraries that convert it: "
+            "pip install --upgrade onnxscript onnx transformers"
+        ) from error
 
 
 def download(source: Source) -> Path:
@@ -141,10 +179,22 @@ def download(source: Source) -> Path:
     try:
         return Path(fetch())
     except Exception as error:
-        cause = (
-            f"it could not be downloaded ({_reason(error)}). The first use of an encoder needs the network"
-        )
-        raise _unknown(source.name, cause) from error
+        raise _unknown(source.name, _not_downloaded(source, error)) from error
+
+
+def _not_downloaded(source: Source, error: Exception) -> str:
+    from huggingface_hub import errors
+
+    match error:
+        case errors.GatedRepoError():
+            return "it is gated. Accept its terms on Hugging Face, then log in with `hf auth login`"
+        case errors.RevisionNotFoundError():
+            return f"it has no revision {source.revision!r}"
+        case errors.RepositoryNotFoundError():
+            return "Hugging Face has no such model. Check the id, or run `hf auth login` if it is private"
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EACCES | errno.EROFS):
+            return f"it could not be saved ({error}). Free some space, or set HF_HOME to another folder"
+    return f"it could not be downloaded ({_reason(error)}). The first use of an encoder needs the network"
 
 
 def _reason(error: Exception) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 import transformers
 from tokenizers import Tokenizer
+from tokenizers.processors import TemplateProcessing
 
 from intentrec.encoder import adapter
 from intentrec.encoder.graph import merge_head_reshapes
@@ -54,23 +55,21 @@ class _Layers(torch.nn.Module):
         return [output.half() for output in outputs]
 
 
-def convert(source: Path, *, inner: bool, adapter_file: Path | None = None) -> tuple[bytes, bytes]:
+class UnfitError(Exception):
+    """The fault lies with the model, and not with this machine."""
+
+
+def convert(
+    source: Path, *, inner: bool, adapter_file: Path | None = None, prompt: str = ""
+) -> tuple[bytes, bytes]:
     """The graph and the tokenizer of a model's folder. No code or pickle of the model's is run."""
     with _quiet():
-        options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
-        loaded = transformers.AutoTokenizer.from_pretrained(source, **options)
-        model = transformers.AutoModel.from_pretrained(
-            source, use_safetensors=True, dtype=torch.float32, **options
-        )
-        if model.config.hidden_size % 8:
-            raise ValueError(
-                f"its width of {model.config.hidden_size} does not divide among eight attention heads"
-            )
-        # Some models number their positions from 2.
-        window = min(512, loaded.model_max_length, model.config.max_position_embeddings - 2)
-        tokenizer = Tokenizer.from_str(loaded.backend_tokenizer.to_str())
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(window)
+        try:
+            model, tokenizer = _load(source, prompt)
+        except (ImportError, MemoryError):
+            raise
+        except Exception as error:
+            raise UnfitError(error) from error
         samples = [np.array([tokenizer.encode(text).ids], np.int64) for text in _SAMPLES]
         example = torch.from_numpy(samples[3]).repeat(2, 1)
         shape = {0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC}
@@ -87,6 +86,36 @@ def convert(source: Path, *, inner: bool, adapter_file: Path | None = None) -> t
     merge_head_reshapes(graph, model.config.num_attention_heads)
     quantize(graph, samples)
     return graph.SerializeToString(), tokenizer.to_str().encode()
+
+
+def _load(source: Path, prompt: str) -> tuple[Any, Tokenizer]:
+    options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+    loaded = transformers.AutoTokenizer.from_pretrained(source, **options)
+    model = transformers.AutoModel.from_pretrained(
+        source, use_safetensors=True, dtype=torch.float32, **options
+    )
+    if model.config.hidden_size % 8:
+        raise ValueError(
+            f"its width of {model.config.hidden_size} does not divide among eight attention heads"
+        )
+    tokenizer = Tokenizer.from_str(loaded.backend_tokenizer.to_str())
+    tokenizer.no_padding()
+    if prompt.strip():
+        _put_first(prompt.strip(), tokenizer)
+    # Some models number their positions from 2.
+    tokenizer.enable_truncation(min(512, loaded.model_max_length, model.config.max_position_embeddings - 2))
+    # A model that needs more than token ids fails here, and not in the exporter.
+    model(input_ids=torch.tensor([tokenizer.encode(_SAMPLES[0]).ids]))
+    return model, tokenizer
+
+
+def _put_first(prompt: str, tokenizer: Tokenizer) -> None:
+    """As special tokens, the prompt opens every window, moves no offset and travels with a bundle."""
+    framed = tokenizer.encode(prompt)
+    end = len(framed) - framed.special_tokens_mask[::-1].index(0)
+    parts = {"opening": slice(end), "closing": slice(end, None)}
+    special = [{"id": name, "ids": framed.ids[at], "tokens": framed.tokens[at]} for name, at in parts.items()]
+    tokenizer.post_processor = TemplateProcessing(single="opening $A closing", special_tokens=special)
 
 
 @contextmanager

@@ -4,7 +4,6 @@ Logs, None examples and test sentences are users' messages, so a snapshot holds 
 """
 
 import os
-import shutil
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -20,8 +19,6 @@ if TYPE_CHECKING:
 # A longer list is remembered by its size and hash alone, which keeps the snapshot small.
 _REMEMBERED = 2_000
 _SHOWN_EDITS, _SHOWN_ANSWERS = 5, 50
-# Snapshots under any other name may hold messages as text.
-_SUFFIX = ".hashed"
 
 Outline = dict[str, list[str]]
 Answer = dict[str, Any]
@@ -29,8 +26,10 @@ Answer = dict[str, Any]
 
 def report_changes(source: str, model: "IntentRec", test_file: Path | None) -> list[str]:
     """The lines to print after a training. The first call for a source has nothing to compare with."""
-    folder = cache.root() / "snapshots" / (digest(str(Path(source).resolve()))[:32] + _SUFFIX)
-    _tidy(folder)
+    folder = cache.root() / "snapshots" / digest(str(Path(source).resolve()))[:32]
+    with suppress(OSError):
+        os.utime(folder)
+    cache.evict(folder.parent)
     try:
         before = sealed.read(folder, lambda found: {key: found.info[key] for key in ("outline", "answers")})
     except sealed.DamagedError:
@@ -47,17 +46,8 @@ def report_changes(source: str, model: "IntentRec", test_file: Path | None) -> l
     if snapshot != before:
         # Training has already warned of a cache that cannot be written.
         with suppress(OSError):
-            sealed.write(folder, snapshot, {})
+            sealed.write(folder, snapshot | cache.HASHED, {})
     return lines
-
-
-def _tidy(own: Path) -> None:
-    with suppress(OSError):
-        os.utime(own)
-    for folder in own.parent.glob("*"):
-        if folder.suffix != _SUFFIX:
-            shutil.rmtree(folder, ignore_errors=True)
-    cache.evict(own.parent)
 
 
 def _key(text: str) -> str:

@@ -15,7 +15,7 @@ _SCORES = {"accuracy": "Accuracy, %", "slot_f1": "Slot F1, %", "frame_accuracy":
 def check(path: Path) -> None:
     """Called before the experiment, so that a long run is not lost to a plot that cannot be drawn."""
     if not find_spec("matplotlib"):
-        raise IntentRecError("Plots need matplotlib. Install it: pip install 'intentrec[plot]'")
+        raise IntentRecError("Plots need matplotlib. Install it: pip install matplotlib")
     if path.suffix.lower() not in (".png", ".svg", ".pdf") or not path.parent.is_dir():
         raise IntentRecError(
             f"No plot can be written to {path}. Name a .png, .svg or .pdf file in a folder that exists."

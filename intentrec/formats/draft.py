@@ -141,8 +141,8 @@ def assemble(intent: str | None, pieces: Iterable[str | Piece], origin: Origin) 
 
 
 def look(name: str) -> str:
-    """Equal for names that differ only in case, spacing or the way that accents are stored."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """Equal for names that differ only in case, spacing, a full stop or the way that accents are stored."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 def same_language(first: str, second: str) -> bool:

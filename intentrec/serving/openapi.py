@@ -1,11 +1,11 @@
 """The OpenAPI document."""
 
 from collections.abc import Iterable
-from importlib.metadata import version
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from intentrec import installed
 from intentrec.serving.endpoint import Endpoint
 from intentrec.serving.messages import Problem
 
@@ -45,7 +45,7 @@ def document(endpoints: Iterable[Endpoint], root: str) -> dict[str, Any]:
         paths[endpoint.path] = {endpoint.method.lower(): operation}
     return {
         "openapi": "3.1.0",
-        "info": {"title": "intentrec", "version": version("intentrec")},
+        "info": {"title": "intentrec", "version": installed.version()},
         # Relative to this document, since a proxy may serve it under a path that we never see.
         "servers": [{"url": root or "."}],
         "paths": paths,

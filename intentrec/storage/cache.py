@@ -6,6 +6,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from intentrec.storage import sealed
+
+# In the manifest of each model and snapshot that holds users' messages only as hashes.
+HASHED = {"hashed": True}
+
 _UNUSED_SECONDS = 60 * 86_400
 
 
@@ -18,10 +23,11 @@ def root() -> Path:
 
 
 def evict(parent: Path) -> None:
-    """Delete the folders in `parent` that have not been used for long."""
-    with suppress(OSError):
-        for folder in parent.iterdir():
-            if folder.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+    """Delete the folders in `parent` that have long been unused, or that may hold messages as text."""
+    for folder in parent.glob("*"):
+        with suppress(OSError, sealed.DamagedError):
+            is_unused = folder.stat().st_mtime < time.time() - _UNUSED_SECONDS
+            if is_unused or not sealed.read(folder, lambda found: HASHED.keys() <= found.info.keys()):
                 shutil.rmtree(folder)
 
 

@@ -1,4 +1,6 @@
+import json
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -105,3 +107,78 @@ def test_cuda_without_a_gpu_says_what_to_install():
         pytest.skip("this machine has the GPU build")
     with pytest.raises(IntentRecError, match="onnxruntime-gpu"):
         bot_on("fast", device="cuda").train()
+
+
+@pytest.mark.parametrize(
+    ("name", "config", "prompt"),
+    [
+        ("e5-tiny", None, "query: "),
+        ("own", {"prompts": {"query": "q ", "sort": "sort it "}, "default_prompt_name": "sort"}, "sort it "),
+    ],
+)
+def test_a_models_own_prompt_opens_every_window(tiny_encoder, cold_cache, tmp_path, name, config, prompt):
+    folder = shutil.copytree(tiny_encoder, tmp_path / name)
+    if config:
+        (folder / "config_sentence_transformers.json").write_text(json.dumps(config))
+    (plain, plain_revision), (prompted, revision) = (
+        catalog.load(catalog.sources(str(path))) for path in (tiny_encoder, folder)
+    )
+    features, expected = prompted.encode("to oslo"), plain.encode(prompt + "to oslo")
+    assert cosines(features.layers, expected.layers).min() > 0.98
+    assert [end for _, end in features.offsets.tolist() if end] == [1, 2, 4, 5, 6, 7]
+    assert {end for _, end in prompted.encode("a" * 90).offsets.tolist()} == set(range(91))
+    assert revision != plain_revision
+    assert bot_on(folder).parse("fly to Oslo").slots == {"city": "Oslo"}
+
+
+def test_a_hub_id_may_name_a_revision(tiny_encoder, cold_cache, monkeypatch):
+    asked = []
+    monkeypatch.setattr(catalog, "download", lambda source: asked.append(source[:2]) or tiny_encoder)
+    monkeypatch.setattr(catalog, "_export", lambda *_: (b"", b""))
+    for name in ("org/a@v1", "org/a@v2", "org/b@v1", "org/a", "org/a@v1"):
+        catalog.use_converted(catalog.sources(name), id)
+    assert asked == [("org/a", "v1"), ("org/a", "v2"), ("org/b", "v1"), ("org/a", None)]
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "message"),
+    [
+        (401, "GatedRepo", "it is gated"),
+        (401, "RepoNotFound", "no such model"),
+        (404, "RevisionNotFound", "'v9'"),
+    ],
+)
+def test_the_hubs_refusal_is_not_blamed_on_the_network(python, tmp_path, status, code, message):
+    program = f"""
+        import http.server, os, threading
+
+        class Hub(http.server.BaseHTTPRequestHandler):
+            def do_GET(self):
+                self.send_response({status})
+                self.send_header("X-Error-Code", "{code}")
+                self.end_headers()
+
+        hub = http.server.HTTPServer(("127.0.0.1", 0), Hub)
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        os.environ["HF_ENDPOINT"] = f"http://127.0.0.1:{{hub.server_port}}"
+        from intentrec import IntentRecError
+        from intentrec.encoder import catalog
+        try:
+            catalog.load(catalog.sources("org/model@v9"))
+        except IntentRecError as error:
+            print(error)
+    """
+    said = python(
+        program, HF_HUB_OFFLINE="0", HF_HOME=str(tmp_path), INTENTREC_CACHE=str(tmp_path), NO_PROXY="*"
+    )
+    assert message in said
+    assert "network" not in said
+
+
+@pytest.mark.parametrize(
+    "error", [MemoryError(), ImportError("onnxscript is too old"), RuntimeError("exporter")]
+)
+def test_this_machines_failure_is_not_blamed_on_the_model(tiny_encoder, cold_cache, monkeypatch, error):
+    monkeypatch.setattr("torch.onnx.export", Mock(side_effect=error))
+    with pytest.raises(IntentRecError, match=f"on this machine .{type(error).__name__}"):
+        bot_on(tiny_encoder).train()

@@ -42,7 +42,7 @@ VARIANTS = {
     "names.tsv": table("\t", [["id", "Intent name*", "Training phrases"], *([1, b, a] for a, b in ROWS)]),
     "joined.csv": CLEAN + "\ufeff" + CLEAN,
     "blank.csv": CLEAN.replace("None", ""),
-    "case.csv": CLEAN + "hello, Greet \n",
+    "case.csv": CLEAN + "hello, Greet \nhello,greet.\n",
     "headless.csv": CLEAN.partition("\n")[2],
     "plain.xlsx": workbook([["text", "intent"], *ROWS]),
     "offset.xlsx": workbook(
