@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Mapping
+from functools import cached_property, lru_cache
 from pathlib import Path
 from types import MappingProxyType
+from typing import Any, NamedTuple, Self
 
 from intentrec import migration
 from intentrec.declare.checks import check_threshold
@@ -16,6 +18,14 @@ from intentrec.storage import artifact, sealed
 _KIND = "intentrec bundle"
 
 
+class _Place(NamedTuple):
+    """All that another process needs to open the same bundle."""
+
+    folder: Path
+    device: str
+    fingerprint: str
+
+
 class Model(Parser):
     """A model that only parses. Made by `intentrec.load`."""
 
@@ -25,8 +35,10 @@ class Model(Parser):
         threshold: float,
         name: str | None = None,
         thresholds: Mapping[str, float] | None = None,
+        *,
+        place: _Place | None = None,
     ) -> None:
-        self._loaded, self._threshold, self._name = engine, threshold, name
+        self._loaded, self._threshold, self._name, self._place = engine, threshold, name, place
         self._thresholds = dict(thresholds or {})
 
     @property
@@ -47,6 +59,28 @@ class Model(Parser):
 
     def _engine(self) -> Engine:
         return self._loaded
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "_loaded"}
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    @cached_property
+    def _loaded(self) -> Engine:
+        """Runs only after unpickling, and not during it, where an error would hang a pool."""
+        assert self._place
+        return _reopen(self._place)
+
+
+@lru_cache(maxsize=4)  # A pool unpickles its model again for each task.
+def _reopen(place: _Place) -> Engine:
+    model = load(place.folder, device=place.device)
+    if model.fingerprint != place.fingerprint:
+        raise IntentRecError(
+            f"The bundle {place.folder} has been replaced since it was loaded. Load it again."
+        )
+    return model._engine()
 
 
 def load(folder: str | os.PathLike[str], *, threshold: float | None = None, device: str = "cpu") -> Model:
@@ -70,8 +104,13 @@ def load(folder: str | os.PathLike[str], *, threshold: float | None = None, devi
         encoder = Encoder([Network.load(found, f"{n}-", device) for n in range(len(info["encoders"]))])
         stored = migration.upgrade(artifact.from_files(artifact.read_files(found)), info["format"])
         engine = Engine(stored, encoder, info["fingerprint"])
+        place = _Place(path.absolute(), device, engine.fingerprint)
         return Model(
-            engine, info["threshold"] if chosen is None else chosen, info["name"], info.get("thresholds")
+            engine,
+            info["threshold"] if chosen is None else chosen,
+            info["name"],
+            info.get("thresholds"),
+            place=place,
         )
 
     try:

@@ -3,7 +3,9 @@
 import os
 import threading
 import warnings
+from collections import deque
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
@@ -141,6 +143,31 @@ class IntentRec(Tracked, Parser):
         model = bundle.Model(self._engine(), self._threshold, self.name, self._thresholds)
         bundle.write(Path(folder), model, catalog.use_converted(self._sources(), bundle.network_files))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Trains first, so that each process which gets the declarations finds their model in the cache."""
+        fingerprint = self.fingerprint if self._intents else None
+        return super().__getstate__() | {"_current": fingerprint}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _current=None)
+        for intent in self._intents.values():
+            intent._used_by(self)
+        for other in tuple(_received):
+            if (held := other._current) and (held[1].fingerprint, other.device) == (
+                state["_current"],
+                self.device,
+            ):
+                self._current = self._edits, held[1]
+        if state["_current"] and not self._current:
+            _received.append(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """An engine never changes, so the two share it until either is edited."""
+        twin = memo[id(self)] = object.__new__(type(self))
+        twin.__setstate__(deepcopy(super().__getstate__() | {"_current": None}, memo))
+        twin._current = self._current
+        return twin
+
     def _changed(self) -> None:
         self._edits += 1
 
@@ -184,6 +211,8 @@ class IntentRec(Tracked, Parser):
             return bundle.Model(building.train_afresh(spec, self._sources()), threshold)
 
 
+# A pool unpickles its model again for each task, and the copy takes the engine of an earlier one.
+_received: deque[IntentRec] = deque(maxlen=4)
 _locks: dict[int, "threading.RLock"] = {}
 
 

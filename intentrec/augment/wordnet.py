@@ -53,8 +53,8 @@ def reader() -> Any:
         from nltk.corpus.reader import WordNetCorpusReader
     except ImportError as error:
         raise IntentRecError(
-            f"augment needs the package {error.name}. Install it and WordNet with: "
-            "pip install 'intentrec[wsd]' && python -m nltk.downloader wordnet"
+            f"augment needs the package {error.name}. In a clone of intentrec, run: "
+            'pip install ".[wsd]" && python -m nltk.downloader wordnet'
         ) from error
 
     class EnglishReader(WordNetCorpusReader):  # type: ignore[misc]

@@ -1,6 +1,7 @@
 """An intent: something that a user may ask for, declared by examples."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from intentrec import builtin
 from intentrec.declare.checks import check_list, check_text, check_threshold
@@ -106,6 +107,11 @@ class Intent(Tracked):
         slots: list[Slot] = []
         self._gap(slot, slots)
         self._declare([], slots, caller())
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        for slot in self._slots.values():
+            slot.entity._used_by(self)
 
     def __repr__(self) -> str:
         return f"Intent({self._name!r})"

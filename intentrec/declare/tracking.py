@@ -3,6 +3,7 @@
 import sys
 import weakref
 from collections.abc import Callable
+from copy import copy
 from pathlib import Path
 from types import FrameType
 from typing import Any, Generic, NamedTuple, TypeVar, cast
@@ -34,6 +35,13 @@ class Tracked:
     def __init__(self) -> None:
         # A list is safe to walk while another thread appends to it, and a WeakSet is not.
         self._users: list[weakref.ref[Tracked]] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has none of the original's users. Each user that is copied with it signs up again."""
+        own = {
+            key: copy(value) if isinstance(value, dict | set) else value for key, value in vars(self).items()
+        }
+        return own | {"_users": []}
 
     def _used_by(self, user: "Tracked") -> None:
         self._users = [ref for ref in self._users if ref() not in (None, user)] + [weakref.ref(user)]

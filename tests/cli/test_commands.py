@@ -119,7 +119,7 @@ def test_parse_prints_for_people(model):
 
 
 def test_a_warning_is_one_line(model):
-    result = run("parse", "bot.py", "a" * 3000, "--json")
+    result = run("parse", "bot.py", "a" * 30_000, "--json")
     assert json.loads(result.stdout)["intent"] is None
     assert result.stderr.splitlines()[-1].startswith("Warning: A text of more than")
 
