@@ -4,18 +4,16 @@ import json
 import math
 import re
 from contextlib import suppress
-from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from intentrec.result import EntityMatch, Result
-from intentrec.serving import duckling
+from intentrec.result import Result
+from intentrec.serving import rasa_entities
 from intentrec.serving.messages import encode
 from intentrec.serving.refusal import Refusal
 from intentrec.slots import SlotFiller
 from intentrec.text import MAX_TEXT_LENGTH
-from intentrec.values import to_json
 
 FALLBACK = "nlu_fallback"
 
@@ -52,11 +50,7 @@ class RasaParsed(BaseModel):
 def answer(result: Result, threshold: float, slots: SlotFiller) -> bytes:
     top = (result.intent, result.confidence) if result.intent else (FALLBACK, threshold)
     ranking = result.ranking if result.intent else [top, *result.ranking]
-    built_in = {kind.name for kind in slots.schema.kinds if kind.builtin}
-    entities = [
-        _entity(match, match.entity in built_in, slots.schema.language) for match in _matches(result, slots)
-    ]
-    return _answer(result.text, top, ranking, entities)
+    return _answer(result.text, top, ranking, rasa_entities.find(result, slots))
 
 
 def failure(refusal: Refusal) -> dict[str, Any]:
@@ -134,34 +128,3 @@ def _selector(families: dict[str, list[tuple[str, float]]]) -> dict[str, Any]:
         return {}
     default = next(iter(choices.values()))
     return {"response_selector": {"all_retrieval_intents": sorted(choices), "default": default, **choices}}
-
-
-def _matches(result: Result, slots: SlotFiller) -> list[EntityMatch]:
-    """Rasa finds entities whatever the intent, and its forms rely on that for answers such as "Oslo"."""
-    if result.reason in ("declined", "too_long"):
-        return []
-    kinds = slots.schema.kinds
-    named = {(kinds[role.kind].builtin, role.name) for roles in slots.schema.roles.values() for role in roles}
-    everywhere = {kind for kind, slot in named if kind and slot == duckling.dimension(kind)}
-    matches = list(result.entities)
-    for match in slots.anywhere(result.text) if everywhere or not result.intent else ():
-        rivals = [own for own in result.entities if own.start < match.end and match.start < own.end]
-        if match.entity in everywhere:
-            # Duckling's entity has no role, and stands beside one that has. It hides the numbers in it.
-            parts = [own for own in rivals if own.entity in everywhere and len(own.text) < len(match.text)]
-            matches = [own for own in matches if own not in parts]
-            match = replace(match, slot=duckling.dimension(match.entity))
-            if not any(own.negated or (own.slot == match.slot and own not in parts) for own in rivals):
-                matches.append(match)
-        elif not (result.intent or rivals):
-            matches.append(match)
-    # A Rasa client knows no negation, and would take "no onions" as an order for onions.
-    return sorted((match for match in matches if not match.negated), key=lambda match: match.start)
-
-
-def _entity(match: EntityMatch, built_in: bool, language: str) -> dict[str, Any]:
-    # A slot that keeps its built-in's own name was not written with Duckling in mind.
-    name = duckling.dimension(match.entity) if built_in and match.slot != match.entity else match.entity
-    role = {} if match.slot == name else {"role": match.slot}
-    value = duckling.fields(match, language) if built_in else {"value": to_json(match.value)}
-    return {"entity": name, **role, "start": match.start, "end": match.end, **value, "extractor": "intentrec"}

@@ -27,6 +27,7 @@ class Role(NamedTuple):
     free: bool  # almost any words can be its value, as with a title
     prose: bool  # even a whole sentence, as with a message
     cues: list[str]  # the words that announce it in the examples
+    shown: bool = True  # whether some example has it
 
 
 class Schema(NamedTuple):

@@ -124,6 +124,17 @@ def test_a_built_in_in_a_role_has_ducklings_name_and_others_keep_theirs(serve):
     assert [(e["entity"], e["value"]) for e in parse(client, "pay $5")["entities"]] == [("money", 5)]
 
 
+def test_a_slot_that_is_in_no_example_is_no_role(serve):
+    money, city = Entity.builtin("money"), Entity("city", ["Oslo"])
+    model, rent = IntentRec(), Intent("rent", ["rent a flat in Oslo for $900", "I need a flat"])
+    for slot in (money.slot("rent"), money.slot("deposit"), city.slot("here"), city.slot("there")):
+        rent.add_slot(slot)
+    model.add(rent)
+    entities = parse(serve(create_app(model)), "rent a flat in Oslo for $900")["entities"]
+    found = [(entity["entity"], entity.get("role"), entity["value"]) for entity in entities]
+    assert found == [("city", None, "Oslo"), ("amount-of-money", None, 900)]
+
+
 def test_a_fallback_has_the_values_that_the_bot_knows(serve, travel):
     answer = parse(serve(create_app(Model(travel._engine(), 1.0))), "NYC, not Porto")
     assert answer["intent"]["name"] == "nlu_fallback"

@@ -42,7 +42,8 @@ def test_rasa_completes_a_form_through_us(rasa):
         ("what is the boiling point of mercury", ["Pardon?"]),
         ("I'd like to book a hotel room", ["Where?"]),
         ("Nairobi", ["How many?"]),
-        ("four", ["When?"]),
+        ("four", ["Any children?"]),
+        ("yes, 2", ["When?"]),
         ("what time is breakfast?", ["Breakfast is from seven.", "When?"]),
         ("3 March 2031 at 6pm", ["How much?"]),
         ("up to $120.50", ["Your number?"]),
@@ -51,9 +52,5 @@ def test_rasa_completes_a_form_through_us(rasa):
     assert [(message, say(message)) for message, _ in conversation] == conversation
     slots = rasa.get("/conversations/ana/tracker").json()["slots"]
     assert slots["arrival"].startswith("2031-03-03T18:00:00.000")
-    assert [slots[name] for name in ("city", "guests", "budget", "phone")] == [
-        "Nairobi",
-        4,
-        120.5,
-        "+442079460958",
-    ]
+    wanted = {"city": "Nairobi", "guests": 4, "children": 2, "budget": 120.5, "phone": "+442079460958"}
+    assert {name: slots[name] for name in wanted} == wanted

@@ -34,6 +34,7 @@ def schema(spec: Spec, intents: list[IntentSpec], supplies: Supplies) -> Schema:
     roles = {}
     for intent in intents:
         usual, exclusions = _usage(intent)
+        shown = {part.slot for sentence in intent.sentences() for part in sentence if isinstance(part, Gap)}
         roles[intent.name] = [
             Role(
                 slot.name,
@@ -46,6 +47,7 @@ def schema(spec: Spec, intents: list[IntentSpec], supplies: Supplies) -> Schema:
                 supplies[intent.name][slot.name].free,
                 supplies[intent.name][slot.name].prose,
                 usual[slot.name],
+                slot.name in shown,
             )
             for slot in intent.slots
         ]
