@@ -4,7 +4,9 @@ import warnings
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
+from intentrec.after import restore
 from intentrec.encoder.network import Encoder
 from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.intents.decision import Decider, Outcome
@@ -34,18 +36,26 @@ class Engine:
         expect: object,
         after: object,
         now: object,
+        values: object,
     ) -> Turn:
-        if after is not None and not isinstance(after, Result):
-            raise IntentRecError(f"after must be the Result of the turn before, not {type(after).__name__}.")
         if now is not None and not (isinstance(now, datetime) and now.utcoffset() is not None):
             raise IntentRecError(
                 f"now must be a datetime with a time zone, not {now!r}. "
                 "Write datetime.now(ZoneInfo('Europe/Oslo')), for example."
             )
         intents = _names(only, "only", "intent", self.reader.intents)
-        return Turn(
-            threshold, thresholds, intents, _names(expect, "expect", "slot", self.slots.names), after, now
-        )
+        if not isinstance(values, Mapping | None):
+            raise IntentRecError(
+                f"values must be a dict of lists by entity, not {type(values).__name__}. "
+                "Write {'room': ['snug']}, for example."
+            )
+        lists = self.slots.lists
+        _names(values, "values", "entity", lists.entities)
+        listed = tuple(lists.lexicon(*item) for item in values.items()) if values else ()
+        if not isinstance(after, Result | None):
+            after = restore(after, self.reader.intents, partial(self.slots.from_json, extra=listed))
+        slots = _names(expect, "expect", "slot", self.slots.names)
+        return Turn(threshold, thresholds, intents, slots, after, now, listed)
 
     def parse(self, text: str, turn: Turn) -> Result:
         return (
@@ -96,6 +106,6 @@ def _names(given: object, option: str, kind: str, known: Collection[str]) -> tup
             from difflib import get_close_matches
 
             close = get_close_matches(str(name)[:100], known, n=8, cutoff=0)
-            hint = f"The closest are {', '.join(map(repr, close))}." if close else f"It has no {kind}s."
+            hint = f"The closest are {', '.join(map(repr, close))}." if close else "It has none."
             raise IntentRecError(f"{option} names {name!r:.100}, which is no {kind} of this model. {hint}")
     return tuple(dict.fromkeys(map(str, names)))

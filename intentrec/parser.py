@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from intentrec.declare.checks import check_list
 from intentrec.errors import IntentRecError
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from intentrec.explanation import Explanation
 
 Names = str | Iterable[str] | None
+After = Result | Mapping[str, Any] | None
+Values = Mapping[str, Iterable[str] | Mapping[str, Iterable[str]]] | None
 
 
 class Parser(ABC):
@@ -39,16 +41,20 @@ class Parser(ABC):
         *,
         only: Names = None,
         expect: Names = None,
-        after: Result | None = None,
+        after: After = None,
         now: datetime | None = None,
+        values: Values = None,
     ) -> Result:
         """Read one text.
 
         `only` names the intents that are possible now, `expect` the slots that the bot just asked for.
-        `after` is the result of the turn before, and `now` anchors relative dates.
+        `after` is the result of the turn before, or its `to_dict()`, and `now` anchors relative dates.
+        `values` lists more values for this call alone, by entity, as a list or with their synonyms.
         """
         engine = self._engine()
-        return engine.parse(text, engine.turn(self.threshold, self.thresholds, only, expect, after, now))
+        return engine.parse(
+            text, engine.turn(self.threshold, self.thresholds, only, expect, after, now, values)
+        )
 
     def parse_batch(
         self,
@@ -56,13 +62,14 @@ class Parser(ABC):
         *,
         only: Names = None,
         expect: Names = None,
-        after: Result | None = None,
+        after: After = None,
         now: datetime | None = None,
+        values: Values = None,
     ) -> list[Result]:
         """What `parse` gives for each text, worked out on every core."""
         texts = check_list(texts, "The texts of parse_batch")
         engine = self._engine()
-        turn = engine.turn(self.threshold, self.thresholds, only, expect, after, now)
+        turn = engine.turn(self.threshold, self.thresholds, only, expect, after, now, values)
         return map_on_cores(lambda text: engine.parse(text, turn), texts)
 
     def parse_all(
@@ -71,15 +78,16 @@ class Parser(ABC):
         *,
         only: Names = None,
         expect: Names = None,
-        after: Result | None = None,
+        after: After = None,
         now: datetime | None = None,
+        values: Values = None,
     ) -> list[Result]:
         """One result for each request in the text, in the order spoken. There is always at least one."""
         from intentrec.requests import parse_requests
 
         engine = self._engine()
         return parse_requests(
-            engine, text, engine.turn(self.threshold, self.thresholds, only, expect, after, now)
+            engine, text, engine.turn(self.threshold, self.thresholds, only, expect, after, now, values)
         )
 
     async def aparse(
@@ -88,13 +96,16 @@ class Parser(ABC):
         *,
         only: Names = None,
         expect: Names = None,
-        after: Result | None = None,
+        after: After = None,
         now: datetime | None = None,
+        values: Values = None,
     ) -> Result:
         """`parse`, without blocking the event loop."""
         import asyncio
 
-        return await asyncio.to_thread(self.parse, text, only=only, expect=expect, after=after, now=now)
+        return await asyncio.to_thread(
+            self.parse, text, only=only, expect=expect, after=after, now=now, values=values
+        )
 
     def explain(
         self,
@@ -102,14 +113,17 @@ class Parser(ABC):
         *,
         only: Names = None,
         expect: Names = None,
-        after: Result | None = None,
+        after: After = None,
         now: datetime | None = None,
+        values: Values = None,
     ) -> "Explanation":
         """Why `parse` answers as it does. Print it, or read its fields."""
         from intentrec.explanation import explain
 
         engine = self._engine()
-        return explain(engine, text, engine.turn(self.threshold, self.thresholds, only, expect, after, now))
+        return explain(
+            engine, text, engine.turn(self.threshold, self.thresholds, only, expect, after, now, values)
+        )
 
 
 def check_device(device: object) -> str:

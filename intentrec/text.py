@@ -8,6 +8,7 @@ MAX_TEXT_LENGTH, MAX_EXAMPLE_LENGTH = 20_000, 2_000
 
 # Character ranges of the scripts that are written without spaces, with their punctuation.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
+EMOJI = "\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff"
 
 _UNENCODABLE = re.compile("[\x00\ud800-\udfff]")
 _APOSTROPHE = re.compile(r"(?<=\w)[‘’‛`´ʼ′＇](?=\w)")
@@ -16,8 +17,8 @@ _DECORATION = re.compile(
       ^\s*(?:@[\w.-]+[\s,:]+)+                  # whom a chat message is addressed to
     | </?[a-zA-Z][a-zA-Z0-9]{0,9}\s?/?> | <[@\#!][\w|.-]{1,60}> | &nbsp;
     | (?<![\w*_~`])[*_~`]{1,3}(?=[^\s*_~`]) | (?<=[^\s*_~`])[*_~`]{1,3}(?![\w*_~`])
-    | [\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]+
-    """,
+    """
+    f"| [{EMOJI}]+",
     re.VERBOSE,
 )
 _UNUSUAL = re.compile(r"[^ -%'-)+-;=?A-Za-z]")

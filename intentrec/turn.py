@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from intentrec.result import Result
+
+if TYPE_CHECKING:
+    from intentrec.slots.lexicon import Lexicon
 
 
 class Turn(NamedTuple):
@@ -14,3 +17,4 @@ class Turn(NamedTuple):
     expect: tuple[str, ...] | None  # slots of this model, in the caller's order
     after: Result | None
     now: datetime | None  # aware; None is the local time
+    values: "tuple[Lexicon, ...]" = ()  # listed for this call alone

@@ -175,7 +175,8 @@ class Intent(Tracked):
             if slot.entity.closed and not (slot.entity.values or slot.entity.pattern):
                 raise IntentRecError(
                     f"Entity {slot.entity.name!r} of intent {self._name!r} is closed but lists no values, "
-                    "so it can never match. Add values, or drop closed=True."
+                    "so it can never match. Add values (a typical few, if each parse brings its own), "
+                    "or drop closed=True."
                 )
         groups = tuple(sorted(self._groups, key=repr))
         return IntentSpec(self._name, groups, slots, self._description, tuple(sorted(set(self._responses))))

@@ -124,7 +124,7 @@ class Reader:
         Any value of a slot is as good as another, however strange its words are to the encoder.
         """
         ranked = [self.names[label] for label in (-odds[ASKS]).argsort(kind="stable")[: 4 * _INTENTS_TRIED]]
-        listed = self._slots.known_values(text)
+        listed = self._slots.known_values(text, turn)
         tried = [name for name in ranked if name in listed or name == ranked[0]][:_INTENTS_TRIED]
         for name in tried:
             label, stand_ins = self.intents[name], self._stand_ins.get(name)
@@ -150,19 +150,19 @@ class Reader:
         best: dict[int, Skeleton] = {}
         for skeleton in skeletons:
             possible = odds[ASKS, skeleton.label] > -np.inf
-            if possible and len(best) < _INTENTS_TRIED and (skeleton.known or not settled):
+            if possible and len(best) < _INTENTS_TRIED and (skeleton.known or turn.values or not settled):
                 best.setdefault(skeleton.label, skeleton)
         if settled and list(best) == [odds[ASKS].argmax()] and _logits(odds).max() > SETTLED:
             return []
         owners = []
         for label, skeleton in best.items():
             name, filled = self.names[label], False
-            if skeleton.known or not skeleton.open:
+            if skeleton.known or turn.values or not skeleton.open:
                 matches = self._slots.entities(text, features, name, turn)
                 filled = (
                     literal_keys(text, [(match.start, match.end) for match in matches]) == skeleton.literals
                 )
-                if filled and all(self._slots.listed(match, name) for match in matches):
+                if filled and all(self._slots.listed(match, name, turn) for match in matches):
                     owners.append(label)
             if not settled and (filled or skeleton.open):
                 odds[ASKS, label] += skeleton.weight * min(

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, partial
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
@@ -13,7 +13,7 @@ from starlette.responses import Response
 
 from intentrec.errors import IntentRecError
 from intentrec.parser import Parser
-from intentrec.serving import earlier, metrics, openapi, rasa
+from intentrec.serving import metrics, openapi, rasa
 from intentrec.serving.access import Access
 from intentrec.serving.endpoint import Endpoint, Gate, reply
 from intentrec.serving.messages import Bot, Explained, Parsed, Query, encode
@@ -107,12 +107,17 @@ class _Service:
     async def _query(self, method: Callable[..., Answer], request: Request, query: Query) -> Response:
         name, bot = self._bot(request)
         texts = [query.text] if query.text is not None else query.texts or []
-        # Restored in a worker, and once for a batch.
-        after = cache(partial(earlier.restore, query.after, bot)) if query.after else lambda: None
+        after = query.after.model_dump() if query.after else None
 
         def answer(text: str) -> Answer:
             intents, content = method(
-                bot, text, only=query.only, expect=query.expect, after=after(), now=query.now
+                bot,
+                text,
+                only=query.only,
+                expect=query.expect,
+                after=after,
+                now=query.now,
+                values=query.values,
             )
             return intents, encode(content)
 

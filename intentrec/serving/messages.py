@@ -50,6 +50,10 @@ class Query(BaseModel):
     only: list[str] | str | None = Field(None, description="The intents that are possible now.")
     expect: list[str] | str | None = Field(None, description="The slots that the bot just asked for.")
     after: Parsed | None = Field(None, description="The answer to the turn before, as it was received.")
+    values: dict[str, list[str] | dict[str, list[str]]] | None = Field(
+        None,
+        description="More listed values for this request alone, by entity: a list, or each with synonyms.",
+    )
     now: Annotated[datetime, BeforeValidator(_iso)] | None = Field(
         None, description="The user's time, which anchors relative dates. It needs an offset or `timezone`."
     )

@@ -1,8 +1,14 @@
 """Slots: from a decision on the intent to a whole result."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
 from intentrec.encoder.network import Encoder, Features
 from intentrec.result import Decision, EntityMatch, Result
 from intentrec.slots import dialogue, form, negation
+from intentrec.slots.call_lists import CallLists
+from intentrec.slots.lexicon import Lexicon
 from intentrec.slots.reader import Reader
 from intentrec.slots.schema import Schema
 from intentrec.slots.words import Words
@@ -20,6 +26,7 @@ class SlotFiller:
             for role in roles:
                 self._owners.setdefault(role.name, []).append(intent)
         self.names: frozenset[str] = frozenset(self._owners)
+        self.lists = CallLists(self.schema.kinds)
 
     def has(self, intent: str | None) -> bool:
         """Whether this intent has slots."""
@@ -29,19 +36,37 @@ class SlotFiller:
         """The matches of this intent's slots, as if it had been found."""
         if self._reader is None or intent not in self._roles:
             return []
-        return self._reader.read(Words(text), features, intent, turn.now, turn.expect or ())
+        return self._reader.read(Words(text), features, intent, turn, turn.expect or ())
 
     def anywhere(self, text: str) -> list[EntityMatch]:
         """The values that the bot knows in any text, each in a slot of its entity's name."""
         return self._reader.anywhere(Words(text)) if self._reader else []
 
-    def listed(self, match: EntityMatch, intent: str) -> bool:
+    def listed(self, match: EntityMatch, intent: str, turn: Turn) -> bool:
         """Whether the value is listed, a pattern's or built in, rather than only learned."""
-        return self._reader is not None and self._reader.listed(match, intent)
+        return self._reader is not None and self._reader.listed(match, intent, turn)
 
-    def known_values(self, text: str) -> dict[str, list[tuple[int, int, str]]]:
+    def known_values(self, text: str, turn: Turn) -> dict[str, list[tuple[int, int, str]]]:
         """For each intent, where the text has a listed value of one of its slots, and which slot that is."""
-        return self._reader.known_values(Words(text)) if self._reader else {}
+        return self._reader.known_values(Words(text), turn) if self._reader else {}
+
+    def from_json(
+        self, intent: str | None, slot: str, data: object, extra: Sequence[Lexicon], *, whole: bool
+    ) -> Any:
+        """A slot's `whole` value, or that of one match. Raises ValueError for what it cannot hold."""
+        if self._reader is None or slot not in self._owners:
+            raise ValueError("this model has no such slot")
+        # An expected slot may be another intent's.
+        *others, last = (
+            role
+            for owner in ([intent] if intent in self._owners[slot] else self._owners[slot])
+            for role in self._roles[owner]
+            if role.name == slot
+        )
+        for role in others:
+            with suppress(ValueError):
+                return self._reader.from_json(role, data, extra, whole)
+        return self._reader.from_json(last, data, extra, whole)
 
     def result(self, text: str, features: Features, decision: Decision, turn: Turn) -> Result:
         reader, intent = self._reader, decision.intent or decision.negated or ""
@@ -54,12 +79,12 @@ class SlotFiller:
         cues = negation.IN_DECLINED_REQUEST if decision.negated else negation.IN_REQUEST
         asked = turn.expect or ()
         matches = reader.read(
-            words, features, intent, turn.now, asked, dialogue.may_be_bare(decision, intent), cues
+            words, features, intent, turn, asked, dialogue.may_be_bare(decision, intent), cues
         )
         # An expected slot of another intent is read as that intent would read it.
         for owner, names in self._other_owners(asked, intent, decision, turn).items():
             found = reader.read(
-                words, features, owner, turn.now, names, dialogue.may_be_bare(decision, owner), cues
+                words, features, owner, turn, names, dialogue.may_be_bare(decision, owner), cues
             )
             matches = _merge(matches, [match for match in found if match.slot in names], asked)
             borrowed = [role for role in self._roles[owner] if role.name in names]

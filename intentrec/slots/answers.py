@@ -1,7 +1,7 @@
 """Reading a text as an answer: the slots that the bot asked for have first claim on its values."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from intentrec.slots import decoder, english
 from intentrec.slots.decoder import Span
@@ -21,15 +21,40 @@ def core(words: Words, in_english: bool) -> tuple[int, int]:
         first = lead_in[0].count(" ") if lead_in else 0
         lead_out = english.LEAD_OUT.search(words.phrase(max(first, stop - 12)))
         stop -= lead_out[0].count(" ") if lead_out else 0
-    while first < stop and words.folded[first] in '.,;:!?¿¡"“”«»':
+    emoji = set(words.emoji())
+    while first < stop and (words.folded[first] in '.,;:!?¿¡"“”«»' or first in emoji):
         first += 1
-    while first < stop and words.folded[stop - 1] in '.,;:!?"“”«»。、':
+    while first < stop and (words.folded[stop - 1] in '.,;:!?"“”«»。、' or stop - 1 in emoji):
         stop -= 1
     return first, stop
 
 
-def read(reading: Reading, asked: Sequence[int], in_english: bool, guess: bool) -> list[Span]:
-    """`asked` holds slots by priority. With `guess`, a bare phrase may be an unlisted value."""
+def read(
+    reading: Reading, asked: Sequence[int], filled: Collection[int], in_english: bool, guess: bool
+) -> list[Span]:
+    """`asked` holds slots by priority. With `guess`, a bare phrase may be an unlisted value.
+
+    A slot that is `filled` takes a new value only where that is clearly meant for it.
+    """
+    spans = _read(reading, asked, in_english, guess)
+    while stray := {s.slot for s in spans if s.slot in filled and not _is_meant(reading, s, spans, asked)}:
+        reading.close(stray)
+        filled = set(filled) - stray
+        spans = [span for span in _read(reading, asked, in_english, guess) if span.slot not in stray]
+    return spans
+
+
+def _is_meant(reading: Reading, span: Span, spans: list[Span], asked: Sequence[int]) -> bool:
+    """Its own words name its slot, or it could be no part of the answer: "Friday", when asked for a size."""
+    if reading.roles[asked[0]].prose:
+        return False
+    kind = reading.kind(span.slot)
+    distinct = reading.is_firm(span) and not kind.pattern and kind.builtin != "number"
+    answered = any(other.slot in asked for other in spans)
+    return reading.is_announced(span) or (distinct and not (answered or reading.kind(asked[0]).open))
+
+
+def _read(reading: Reading, asked: Sequence[int], in_english: bool, guess: bool) -> list[Span]:
     first, stop = core(reading.words, in_english)
     whole = [span for span in reading.firm if first == stop or span.first <= first < stop <= span.stop]
     for slot in asked:

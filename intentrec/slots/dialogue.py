@@ -1,10 +1,14 @@
 """A text that answers or corrects the request of the turn before."""
 
 from dataclasses import replace
+from datetime import date, datetime
+from typing import Any
 
+from intentrec import builtin
 from intentrec.encoder.network import Features
 from intentrec.result import Decision, EntityMatch, Result
 from intentrec.slots import answers, english, form, negation
+from intentrec.slots.candidates import local_now
 from intentrec.slots.reader import Reader
 from intentrec.slots.schema import Role
 from intentrec.slots.words import Words
@@ -39,12 +43,18 @@ def follow_up(
     own = (decision.intent or decision.negated) if decision.confidence >= _CLEAR else None
     asked = _priorities(words, roles, earlier, turn.expect, corrects)
     guess = invited and may_be_bare(decision, intent)
-    found = reader.read(words, features, intent, turn.now, asked, guess, negation.IN_FOLLOW_UP)
+    given = {role.name: form.given(role, earlier) for role in roles if not role.many}
+    answering = invited and not corrects
+    filled = [name for name, values in given.items() if values and name not in asked] if answering else []
+    found = reader.read(words, features, intent, turn, asked, guess, negation.IN_FOLLOW_UP, filled)
     matches = [_unnegate(match, words, roles, earlier) for match in found]
+    matches = [_completed(match, given.get(match.slot), reader.schema.language, turn) for match in matches]
     rest = _other_words(words, matches, roles, reader.english)
-    listed = any(reader.listed(match, intent) for match in matches)
+    listed = any(reader.listed(match, intent, turn) for match in matches)
 
-    if own not in (None, intent):
+    if decision.intent == intent and not matches and _goes_on(phrase):
+        continues = True
+    elif own not in (None, intent):
         # Unlisted words are weak evidence: a slot that takes any would swallow "cancel my order".
         continues = bool(matches) and not rest and (listed or decision.confidence < _SURE)
     elif matches and not rest:
@@ -78,6 +88,25 @@ def _priorities(
     else:
         order = [*(earlier.missing if expect is None else expect)] or recent
     return list(dict.fromkeys(order))
+
+
+def _goes_on(phrase: str) -> bool:
+    pointing = english.POINTING.search(phrase[-200:]) and not english.QUESTION.match(phrase)
+    return bool(pointing or english.AGREEMENT.match(phrase))
+
+
+def _completed(match: EntityMatch, given: list[Any] | None, language: str, turn: Turn) -> EntityMatch:
+    """A new time keeps the day that was given before, and a new day keeps the time."""
+    if not (given and match.entity == "datetime" and isinstance(old := given[0], date)):
+        return match
+    new, now = match.value, turn.now or local_now()
+    if not isinstance(new, datetime):
+        if isinstance(old, datetime) and isinstance(new, date):
+            new = datetime.combine(new, old.time(), now.tzinfo)
+    # "In two hours" settles the day too.
+    elif not any(builtin.find(kind, match.text, language=language, now=now) for kind in ("date", "duration")):
+        new = datetime.combine(old, new.timetz())
+    return replace(match, value=new)
 
 
 def _unnegate(match: EntityMatch, words: Words, roles: list[Role], earlier: Result) -> EntityMatch:

@@ -2,6 +2,8 @@
 
 import re
 
+from intentrec.text import EMOJI
+
 # No value is made of these alone, unless the author says so.
 FUNCTION_WORDS = frozenset(
     """
@@ -51,6 +53,11 @@ CORRECTION = re.compile(
     r"(?<!\S)(?:actually|instead|rather|i meant?|i said|make (?:it|that)|change|switch|should be) "
 )
 ADDITION = re.compile(r"(?<!\S)(?:also|add|too|as well|plus|extra) |^and ")
+# These speak of the request before: "yes, go on and book", "cancel it please".
+AGREEMENT = re.compile(r"(?:yes|yeah|yep|yup|sure|correct|go ahead) ")
+POINTING = re.compile(
+    r"(?<!\S)(?:it|that|them|(?:that|this) one) (?:(?:[^\w\s]|please|now|then|for me|thanks) )*$"
+)
 # "Change it to Oslo" names no destination.
 CHANGE_TO = re.compile(r"(?<!\S)(?:change|switch|move|set|update|correct) (?:(?!to )\S+ ){0,3}to $")
 
@@ -64,8 +71,8 @@ LEAD_IN = re.compile(
     r"let ' s (?:say|do|go with)|(?:my|the|his|her) (?:\w+ ){1,2}(?:is|' s)) )*"
 )
 LEAD_OUT = re.compile(
-    r"(?<!\S)(?:(?:[.,;:!?]|please|pls|thanks|thank you|instead|then|too|as well|actually|i (?:think|guess)|"
-    r"(?:is|would be|sounds) (?:fine|good|great)) )*$"
+    rf"(?<!\S)(?:(?:[.,;:!?{EMOJI}]|please|pls|thanks|thank you|instead|then|too|as well|actually|"
+    r"i (?:think|guess)|(?:is|would be|sounds) (?:fine|good|great)) )*$"
 )
 GIVING_UP = re.compile(
     r"(?:never ?mind|forget (?:it|that|about it)|(?:i (?:' m |am )?)?not sure(?: yet)?|"

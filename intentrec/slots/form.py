@@ -20,7 +20,7 @@ def fill(
         wanted = [match.value for match in own if not match.negated]
         refused = [match.value for match in own if match.negated]
         default = defaults.restore(role.default)
-        kept = [value for value in _earlier(role, earlier, default) if not _among(value, refused)]
+        kept = [value for value in given(role, earlier) if not _among(value, refused)]
         if role.many:
             values = wanted if replace and wanted and not refused else kept + wanted
             values = values or [value for value in default or () if not _among(value, refused)]
@@ -38,11 +38,11 @@ def fill(
     return slots, missing
 
 
-def _earlier(role: Role, earlier: Result | None, default: Any) -> list[Any]:
+def given(role: Role, earlier: Result | None) -> list[Any]:
     """What the user gave this slot in the turns before."""
     if earlier is None or role.name not in earlier.slots:
         return []
-    value = earlier.slots[role.name]
+    value, default = earlier.slots[role.name], defaults.restore(role.default)
     if value == default and all(match.slot != role.name or match.negated for match in earlier.entities):
         return []
     return list(value) if role.many and isinstance(value, list) else [value]

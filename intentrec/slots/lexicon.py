@@ -1,20 +1,25 @@
-"""The listed values of all entities, and the texts that examples gave them, found in a text."""
+"""Listed values, and the texts that examples gave their entities, found in a text."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
-from intentrec.slots import lines
+from intentrec.slots import lines, spellings
 from intentrec.slots.schema import Kind
+from intentrec.slots.spellings import EXACT, PLURAL, SINGULAR, TYPO, Spelling
 from intentrec.slots.words import Words
 
-SEEN = -1  # in place of a value's number: the text of an example, which is only a hint
+_SEEN = -1  # in place of a value's number: the text of an example, which is only a hint
 
-_JOINERS = frozenset("-'._")
 _SHORTEST_TYPO, _SHORTEST_DOUBLE_TYPO = 4, 9
 _MOST_READINGS = 64
+
+Values = Iterable[tuple[str, Iterable[str]]]  # each with its synonyms
+Knows = Callable[[str], bool]
 
 
 class Candidate(NamedTuple):
@@ -29,109 +34,142 @@ class Candidate(NamedTuple):
     end: int
 
 
-def keys(text: str) -> set[str]:
-    """The spellings that a value is filed under: `wake-up` is `wake up` and `wakeup`."""
-    if text.isascii() and text.replace(" ", "").isalnum():
-        return {" ".join(text.lower().split())}
-    words = Words(text)
-    if not len(words):
-        return set()
-    spaced = glued = words.folded[0]
-    for position, word in enumerate(words.folded[1:], 1):
-        if not _joins(words, position) or position == len(words) - 1:
-            spaced += f" {word}"
-            glued += word if _glues(words, position) else f" {word}"
-    found = {spaced, glued}
-    return found | {key.replace(" ,", "").removesuffix(" .").removesuffix(" !") for key in found}
+def pack(
+    listed: Mapping[int, Values], kinds: list[Kind], seen: Iterable[tuple[int, str]] = ()
+) -> dict[str, NDArray[Any]]:
+    """The arrays of a `Lexicon`, from the values of each entity and the texts of examples."""
+    values: list[bytes] = []
+    rows: list[tuple[str, int, bool, int]] = []
+    vocabulary: set[str] = set()
+    for kind, entries in listed.items():
+        for value, synonyms in entries:
+            for text in (value, *synonyms):
+                for key in spellings.keys(text):
+                    # Of rows with one key, a value's own name comes before another's synonym.
+                    rows.append((key, kind, text is not value, len(values)))
+                    if kinds[kind].fuzzy:
+                        vocabulary.update(key.split())
+            values.append(value.encode(errors="surrogatepass"))
+    rows += {(key, kind, True, _SEEN) for kind, text in seen for key in spellings.keys(text)}
+    rows.sort()
+    spelt = sorted(word for word in vocabulary if len(word) > 2 and word.isalpha())
+    return {
+        "keys": lines.pack(row[0] for row in rows),
+        "key_kinds": np.array([row[1] for row in rows], np.int32),
+        "key_values": np.array([row[3] for row in rows], np.int32),
+        "values": np.frombuffer(b"".join(values), np.uint8),
+        "value_bounds": np.fromiter(accumulate(map(len, values), initial=0), np.int64),
+        "vocabulary": lines.pack(spelt),
+        "vocabulary_backwards": lines.pack(sorted(word[::-1] for word in spelt)),
+    }
 
 
-def _joins(words: Words, position: int) -> bool:
-    """Whether this is a sign that may be left out inside a value. A decimal point is not."""
-    word = words.folded[position]
-    return word in _JOINERS and not (word == "." and _between_digits(words, position))
+def find(
+    lexicons: Sequence["Lexicon"],
+    words: Words,
+    kinds: Mapping[int, Kind],
+    in_english: bool,
+    knows: Knows | None,
+) -> list[Candidate]:
+    """Every match of these entities, overlaps included. Typos are mended only with `knows`."""
+    lexicons = [lexicon for lexicon in lexicons if not lexicon.kinds.isdisjoint(kinds)]
+    if not lexicons:
+        return []
+    forms = [spellings.of_word(words, position, in_english) for position in range(len(words))]
+    knows = knows if any(kind.fuzzy for kind in kinds.values()) else None
+    found: dict[tuple[int, int, int], list[tuple[int, str | None]]] = {}
+    for lexicon in lexicons:
+        for first, stop, kind, distance, value in lexicon.matches(words, forms, kinds, knows):
+            if distance == EXACT or (value and _may_differ(kinds[kind], distance, value)):
+                found.setdefault((first, stop, kind), []).append((distance, value))
+    chosen = (_choose(words, *place, readings) for place, readings in found.items())
+    return [candidate for candidate in chosen if candidate]
 
 
-def _glues(words: Words, position: int) -> bool:
-    """Whether this word and the last but one may be written as one."""
-    tight = position > 1 and words.attached(position) and words.attached(position - 1)
-    return tight and words.folded[position - 1] in _JOINERS and not _between_digits(words, position - 1)
+def _may_differ(kind: Kind, distance: int, value: str) -> bool:
+    if distance in (PLURAL, SINGULAR):
+        # "Andreas" is not the plural of Andrea.
+        return kind.countable or value[0].islower()
+    return kind.fuzzy or distance != TYPO
 
 
-def _between_digits(words: Words, position: int) -> bool:
-    tight = words.attached(position) and words.attached(position + 1)
-    return tight and words.folded[position - 1][-1].isdigit() and words.folded[position + 1][0].isdigit()
+def _choose(
+    words: Words, first: int, stop: int, kind: int, readings: list[tuple[int, str | None]]
+) -> Candidate | None:
+    start, end = words.starts[first], words.ends[stop - 1]
+    typed = words.text[start:end]
+    nearest = min((distance for distance, value in readings if value), default=TYPO)
+    values = [value for distance, value in readings if value and distance == nearest]
+    if nearest < TYPO:
+        # "Short" is seldom one of the listed "shorts".
+        firm = nearest != SINGULAR
+        return Candidate(first, stop, kind, firm, typed if typed in values else values[0], start, end)
+    if (EXACT, None) in readings:
+        return Candidate(first, stop, kind, False, typed, start, end)
+    return Candidate(first, stop, kind, True, values[0], start, end) if len(set(values)) == 1 else None
 
 
 class Lexicon:
     """`keys` is sorted, and `kinds` and `numbers` say whose each key is, and which value it gives."""
 
-    def __init__(
-        self, arrays: Mapping[str, NDArray[Any]], kinds: list[Kind], knows: Callable[[str], bool]
-    ) -> None:
+    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self._keys = lines.unpack(arrays["keys"])
         self._owners, self._numbers = arrays["key_kinds"].data, arrays["key_values"].data
         self._values, self._bounds = arrays["values"].data, arrays["value_bounds"].data
         self._vocabulary = lines.unpack(arrays["vocabulary"])
         self._backwards = lines.unpack(arrays["vocabulary_backwards"])
-        self._kinds, self._knows = kinds, knows
+        self.kinds = frozenset(np.bincount(arrays["key_kinds"]).nonzero()[0].tolist())
 
-    def find(self, words: Words, kinds: Collection[int], typos: bool = True) -> list[Candidate]:
-        """Every match of these entities, overlaps included."""
-        if not self._keys:
-            return []
-        typos = typos and bool(self._vocabulary) and any(self._kinds[kind].fuzzy for kind in kinds)
-        near = [
-            self._near(word, typed) if typos else []
-            for word, typed in zip(words.folded, words.typed, strict=True)
-        ]
-        found: dict[tuple[int, int, int], list[tuple[bool, int]]] = {}
-        for first, word in enumerate(words.folded):
-            if near[first] or lines.any_starts(self._keys, word):
-                for stop, row, mended in self._rows(words, first, near):
-                    kind, number = self._owners[row], self._numbers[row]
-                    if kind in kinds and not (mended and (number == SEEN or not self._kinds[kind].fuzzy)):
-                        found.setdefault((first, stop, kind), []).append((mended, number))
-        chosen = (self._choose(words, *place, readings) for place, readings in found.items())
-        return [candidate for candidate in chosen if candidate]
+    def lists(self, kind: int, value: str) -> bool:
+        """Whether this is one of the entity's values, exactly as it is listed."""
+        for key in spellings.keys(value):
+            rows = range(bisect_left(self._keys, key), bisect_left(self._keys, key + "\0"))
+            if any(self._owners[row] == kind and self._value(row) == value for row in rows):
+                return True
+        return False
 
-    def _rows(self, words: Words, first: int, near: list[list[str]]) -> Iterator[tuple[int, int, bool]]:
-        """Each key that starts at this word: where it stops, its row, and whether a typo was mended."""
+    def matches(
+        self, words: Words, forms: list[tuple[Spelling, ...]], kinds: Collection[int], knows: Knows | None
+    ) -> Iterator[tuple[int, int, int, int, str | None]]:
+        """The first word, stop, entity, distance and value of each. An example's text has no value."""
+        if knows and self._vocabulary:
+            near = (self._near(*word, knows) for word in zip(words.folded, words.typed, strict=True))
+            forms = [(*own, *((word, TYPO) for word in more)) for own, more in zip(forms, near, strict=True)]
+        for first, own in enumerate(forms):
+            if any(lines.any_starts(self._keys, word) for word, _ in own):
+                for stop, row, distance in self._rows(words, first, forms):
+                    if self._owners[row] in kinds:
+                        yield first, stop, self._owners[row], distance, self._value(row)
+
+    def _rows(
+        self, words: Words, first: int, forms: list[tuple[Spelling, ...]]
+    ) -> Iterator[tuple[int, int, int]]:
+        """Each key that starts at this word: where it stops, its row, and its distance."""
         keys = self._keys
-        readings = [("", False)]
+        readings = [("", EXACT)]
         for position in range(first, len(words)):
-            word = words.folded[position]
-            signs = [""] if position == first else ["", " "] if _glues(words, position) else [" "]
-            longer = readings[:] if position > first and _joins(words, position) else []
-            for head, mended in readings[:_MOST_READINGS]:
+            tight = spellings.glues(words, position) or spellings.continues_a_number(words, position)
+            signs = [""] if position == first else ["", " "] if tight else [" "]
+            longer = readings[:] if position > first and spellings.joins(words, position) else []
+            for head, so_far in readings[:_MOST_READINGS]:
                 for sign in signs:
-                    for spelling in (word, *near[position]):
-                        key, typo = head + sign + spelling, mended or spelling is not word
+                    for spelling, own in forms[position]:
+                        key, distance = head + sign + spelling, max(so_far, own)
                         row = bisect_left(keys, key)
                         while row < len(keys) and keys[row] == key:
-                            yield position + 1, row, typo
+                            yield position + 1, row, distance
                             row += 1
                         if row < len(keys) and keys[row].startswith(key):
-                            longer.append((key, typo))
+                            longer.append((key, distance))
             if not (readings := longer):
                 return
 
-    def _choose(
-        self, words: Words, first: int, stop: int, kind: int, readings: list[tuple[bool, int]]
-    ) -> Candidate | None:
-        start, end = words.starts[first], words.ends[stop - 1]
-        typed = words.text[start:end]
-        if exact := [self._value(number) for mended, number in readings if not mended and number != SEEN]:
-            return Candidate(first, stop, kind, True, typed if typed in exact else exact[0], start, end)
-        if (False, SEEN) in readings:
-            return Candidate(first, stop, kind, False, typed, start, end)
-        if len(set(readings)) == 1:
-            return Candidate(first, stop, kind, True, self._value(readings[0][1]), start, end)
-        return None
-
-    def _value(self, number: int) -> str:
+    def _value(self, row: int) -> str | None:
+        if (number := self._numbers[row]) == _SEEN:
+            return None
         return str(self._values[self._bounds[number] : self._bounds[number + 1]], errors="surrogatepass")
 
-    def _near(self, word: str, typed: str) -> list[str]:
+    def _near(self, word: str, typed: str, knows: Knows) -> list[str]:
         """The words of listed values that this word may be a typo of."""
         if len(word) < _SHORTEST_TYPO or not word.isalpha():
             return []
@@ -139,7 +177,7 @@ class Lexicon:
         reach = min(3, (len(word) - 1) // 2)
         head, tail = word[:reach], word[: -reach - 1 : -1]
         shares_an_end = lines.any_starts(self._vocabulary, head) or lines.any_starts(self._backwards, tail)
-        if not shares_an_end or lines.holds(self._vocabulary, word) or self._knows(typed):
+        if not shares_an_end or lines.holds(self._vocabulary, word) or knows(typed):
             return []
         ahead, behind = lines.starting(self._vocabulary, head), lines.starting(self._backwards, tail)
         limit = 1 + (len(word) >= _SHORTEST_DOUBLE_TYPO)

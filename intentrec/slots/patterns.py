@@ -11,6 +11,7 @@ _SECONDS = 0.1
 _EDGE = rf"(?:(?<!{LETTER})|(?!{LETTER}))(?!(?<=\d)\.\d|(?<=\d\.)\d)"
 # Authors anchor a pattern to mean the whole value, not the whole message.
 _ANCHORS = re.compile(r"^(\(\?[a-zA-Z]+\))?(?:\^|\\A)|(?<!\\)(?:\$|\\[Zz])$")
+_LOOKAROUND = re.compile(r"\(\?<?[=!]|\\K")
 
 
 class Pattern:
@@ -20,6 +21,11 @@ class Pattern:
         closer = "\n)" if regex.compile(pattern).flags & regex.VERBOSE else ")"
         inner = _ANCHORS.sub(r"\1", pattern)
         self._compiled, self._entity = regex.compile(f"{_EDGE}(?:{inner}{closer}{_EDGE}"), entity
+        self._looks_round = bool(_LOOKAROUND.search(pattern))
+
+    def is_value(self, text: str) -> bool:
+        """A pattern that looks at a value's surroundings cannot judge it alone."""
+        return self._looks_round or (0, len(text)) in self.find(text)
 
     def find(self, text: str) -> list[tuple[int, int]]:
         try:

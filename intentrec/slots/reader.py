@@ -1,21 +1,26 @@
 """Finding the values of one intent's slots in a text."""
 
 import re
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Collection, Sequence
+from typing import Any
 
+from intentrec import defaults
 from intentrec.encoder.network import Encoder, Features
 from intentrec.result import EntityMatch
 from intentrec.slots import answers, english, negation
 from intentrec.slots.candidates import Finder
 from intentrec.slots.declared import Declared
-from intentrec.slots.lexicon import Candidate
+from intentrec.slots.lexicon import Candidate, Lexicon
 from intentrec.slots.reading import Reading
-from intentrec.slots.schema import Schema
+from intentrec.slots.schema import Role, Schema
 from intentrec.slots.tagger import Tagger
 from intentrec.slots.words import Words
 from intentrec.storage.artifact import Section
 from intentrec.text import is_english
+from intentrec.turn import Turn
+from intentrec.values import from_json, to_json
+
+_NOT_LISTED = "it is not listed, in the model or in this call's values"
 
 
 class Reader:
@@ -47,26 +52,33 @@ class Reader:
         words: Words,
         features: Features,
         intent: str,
-        now: datetime | None,
+        turn: Turn,
         asked: Sequence[str] = (),
         guess: bool = False,
         cues: Sequence[re.Pattern[str]] = negation.IN_REQUEST,
+        filled: Collection[str] = (),
     ) -> list[EntityMatch]:
-        """`asked` and `guess` are as for `answers.read`, and `cues` are the words that negate a value."""
+        """`asked`, `guess` and `filled` are as for `answers.read`. The `cues` negate a value."""
         roles = self.schema.roles.get(intent)
         if not roles or not len(words):
             return []
         slots = [slot for name in asked for slot, role in enumerate(roles) if role.name == name]
         kinds = dict.fromkeys([role.kind for role in roles])
-        candidates = self._finder.find(words, kinds, now, [roles[slot].kind for slot in slots])
+        expected = [roles[slot].kind for slot in slots]
+        candidates = self._finder.find(words, kinds, turn.now, expected, extra=turn.values)
+        values = [found for found in candidates if found.firm or not self.schema.kinds[found.kind].open]
+        gaps = self._declared.spans(self._rows[intent], words, values)
+        if gaps:
+            candidates = self._for_gaps(
+                words, candidates, [(*gap[:2], roles[gap[2]].kind) for gap in gaps], turn
+            )
         if not candidates and not any(self.schema.kinds[kind].open for kind in kinds):
             return []
         scores = self._tagger.scores(intent, words, features, candidates)
         reading = Reading(words, roles, self.schema.kinds, candidates, scores, self._ordinary)
-        values = [found for found in candidates if found.firm or self.schema.kinds[found.kind].builtin]
-        gaps = self._declared.spans(self._rows[intent], words, values)
         if slots and (gaps is None or any(gap[:2] == answers.core(words, self.english) for gap in gaps)):
-            spans = answers.read(reading, slots, self.english, guess)
+            kept = [slot for slot, role in enumerate(roles) if role.name in filled]
+            spans = answers.read(reading, slots, kept, self.english, guess)
         else:
             spans = reading.decode() if gaps is None else reading.declared(gaps)
         flags = negation.negated(words, [span[:3] for span in spans], cues)
@@ -75,8 +87,26 @@ class Reader:
             for span, flag in zip(spans, flags, strict=True)
         ]
 
-    def known_values(self, words: Words) -> dict[str, list[tuple[int, int, str]]]:
-        listed = self._finder.find_listed(words, range(len(self.schema.kinds)))
+    def _for_gaps(
+        self, words: Words, candidates: list[Candidate], gaps: list[tuple[int, int, int]], turn: Turn
+    ) -> list[Candidate]:
+        """No candidate joins two gaps of a declared sentence, and a gap with none is read as an answer."""
+
+        def touched(found: Candidate) -> list[tuple[int, int, int]]:
+            return [gap for gap in gaps if gap[0] < found.stop and found.first < gap[1]]
+
+        kept = [found for found in candidates if len(touched(found)) < 2]
+        served = {gap for found in kept for gap in touched(found) if gap[2] == found.kind}
+        for first, stop, kind in gaps:
+            if (first, stop, kind) not in served and not self.schema.kinds[kind].open:
+                start, end = words.starts[first], words.ends[stop - 1]
+                alone = Words(" " * start + words.text[start:end])
+                found = self._finder.find(alone, [kind], turn.now, [kind], extra=turn.values)
+                kept += [own._replace(first=own.first + first, stop=own.stop + first) for own in found]
+        return kept
+
+    def known_values(self, words: Words, turn: Turn) -> dict[str, list[tuple[int, int, str]]]:
+        listed = self._finder.find_listed(words, range(len(self.schema.kinds)), extra=turn.values)
         found: dict[str, list[tuple[int, int, str]]] = {}
         for intent, roles in self.schema.roles.items() if listed else ():
             names = {role.kind: role.name for role in roles}
@@ -84,12 +114,27 @@ class Reader:
                 found[intent] = spans
         return found
 
-    def listed(self, match: EntityMatch, intent: str) -> bool:
+    def listed(self, match: EntityMatch, intent: str, turn: Turn) -> bool:
         for role in self.schema.roles.get(intent, ()):
             if role.name == match.slot:
                 if not self.schema.kinds[role.kind].open:
                     return True
                 words = Words(match.text)
-                found = self._finder.find_listed(words, [role.kind])
+                found = self._finder.find_listed(words, [role.kind], extra=turn.values)
                 return any(c.firm and c.stop - c.first == len(words) for c in found)
         return False
+
+    def from_json(self, role: Role, data: object, extra: Sequence[Lexicon], whole: bool) -> Any:
+        if whole and role.many:
+            if not isinstance(data, list):
+                raise ValueError("it must be a list")
+            return [self.from_json(role, item, extra, whole=False) for item in data]
+        default = defaults.restore(role.default)
+        for value in (default if role.many else [default]) if default is not None else ():
+            if data == to_json(value):
+                return value
+        kind = self.schema.kinds[role.kind]
+        value = from_json(data, kind.builtin)
+        if not (kind.builtin or self._finder.could_find(role.kind, value, extra)):
+            raise ValueError("it does not fit the pattern" if kind.pattern else _NOT_LISTED)
+        return value

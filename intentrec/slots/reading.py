@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+import numpy as np
+
 from intentrec.result import EntityMatch
 from intentrec.slots import brackets, cues, decoder, english
 from intentrec.slots.decoder import BARRED, Span
@@ -46,17 +48,26 @@ class Reading:
             for slot, role in enumerate(roles)
             if role.kind == candidate.kind
         ]
-        # What a built-in only proposes, such as "72" for a temperature, has no score but the tagger's.
+        # What is only proposed, such as "72" for a temperature, has no score but the tagger's.
         self._proposed = [
             Span(found.first, found.stop, slot, decoder.score(scores, found.first, found.stop, slot))
             for found in candidates
-            if not found.firm and kinds[found.kind].builtin
+            if not (found.firm or kinds[found.kind].open)
             for slot, role in enumerate(roles)
             if role.kind == found.kind
         ]
         for slot, role in enumerate(roles):
             if not kinds[role.kind].open:
                 self._scores[:, slot, START] = BARRED
+        if emoji := words.emoji():
+            # Only free text can have one between its words.
+            self._scores[emoji] += BARRED * np.array([(1, not role.free, 1) for role in roles], np.float32)
+
+    def close(self, slots: Collection[int]) -> None:
+        """These slots are to get no value."""
+        self.firm = [span for span in self.firm if span.slot not in slots]
+        self._proposed = [span for span in self._proposed if span.slot not in slots]
+        self._scores[:, list(slots), START] = BARRED
 
     def kind(self, slot: int) -> Kind:
         return self._kinds[self.roles[slot].kind]

@@ -12,6 +12,7 @@ class Kind(NamedTuple):
     pattern: str | None
     builtin: str | None
     prefer: str
+    countable: bool = False  # its values are no proper names, even if they have capitals
 
 
 class Role(NamedTuple):

@@ -4,14 +4,15 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 
-from intentrec.text import UNSPACED
+from intentrec.text import EMOJI, UNSPACED
 
 # Korean has spaces, but its particles are written onto the word before them.
 _SINGLE = UNSPACED + "\uac00-\ud7a3"
 # `\w` leaves out combining marks, which many scripts put inside every word.
-_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u3099\u309a\ufe0f"
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u3099\u309a"
 LETTER = rf"[^\W_{_SINGLE}]"
-_WORD = re.compile(rf"(?:{LETTER}+|[^\s\x00\ud800-\udfff])(?:[{_MARKS}]+{LETTER}*)*")
+_WORD = re.compile(rf"(?:{LETTER}+|[^\s\x00\ud800-\udfff])(?:[{_MARKS}]+{LETTER}*)*\ufe0f?")
+_EMOJI = re.compile(rf"[{EMOJI}\u200d\u20e3\U000e0020-\U000e007f]|.\ufe0f")
 _PLAIN = {
     **dict.fromkeys([*range(0x300, 0x370), 0xFE0F]),
     **str.maketrans("øłđðı’‘`‐–—", "olddi'''---"),
@@ -49,6 +50,10 @@ class Words:
     def attached(self, position: int) -> bool:
         """Whether no space stands before this word."""
         return 0 < position < len(self.typed) and self.ends[position - 1] == self.starts[position]
+
+    def emoji(self) -> list[int]:
+        """The positions of emoji, and of the signs that join them."""
+        return [] if self.text.isascii() else [at for at, word in enumerate(self.typed) if _EMOJI.match(word)]
 
     def phrase(self, first: int = 0, stop: int | None = None) -> str:
         """These words, folded, with a space after each."""

@@ -8,6 +8,7 @@ class Family(NamedTuple):
     names: str  # words that an entity of this family tends to be named with
     values: str
     free: bool = False  # almost any words can be such a value
+    proper: bool = False  # they are names, which have no plural
 
 
 FAMILIES = {
@@ -22,6 +23,7 @@ FAMILIES = {
         Chiang Mai | Bergamo | Vermont | Stoke on Trent | Cusco | Cedar Falls | Tbilisi | Las Palmas |
         Manila
         """,
+        proper=True,
     ),
     "person": Family(
         "name person contact recipient payee artist author singer actor friend user customer doctor caller",
@@ -33,6 +35,7 @@ FAMILIES = {
         Alice | Marcus Lee | Nguyen | Tariq Aziz | Helen | Billy Ray Dalton | Zoe
         """,
         free=True,
+        proper=True,
     ),
     "title": Family(
         "title song track album movie film book show playlist podcast game query topic subject label",
@@ -45,6 +48,7 @@ FAMILIES = {
         Lo-Fi Study Beats | The Clockmaker | Road Trip Classics | Into the Blue | Gravity
         """,
         free=True,
+        proper=True,
     ),
     "text": Family(
         "task message note reminder todo content body description reason comment action event issue",
@@ -91,6 +95,7 @@ FAMILIES = {
         12 Mill Lane | 450 Oak Street | 7 Rue Lepic | 2280 West 5th Avenue | 31 Station Road, Leeds |
         Elm Drive 9 | 88 Harbor Blvd, Apt 4 | Flat 2, 16 Church Street | Main Street | 1 Park Place, Denver
         """,
+        free=True,
     ),
     "room": Family(
         "room zone",

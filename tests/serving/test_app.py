@@ -1,8 +1,6 @@
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -11,8 +9,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from intentrec import Entity, Intent, IntentRec, IntentRecError, Model, builtin
-from intentrec.serving import create_app, earlier
+from intentrec import IntentRecError, Model
+from intentrec.serving import create_app
 from intentrec.serving.messages import Explained, Parsed
 from intentrec.text import MAX_TEXT_LENGTH
 
@@ -79,17 +77,11 @@ def test_a_form_is_filled_over_several_requests(client):
     assert result["slots"] == {"origin": "Porto", "destination": "Oslo", "datetime": "2025-03-05"}
 
 
-def test_every_built_in_value_gets_its_type_back():
-    model = IntentRec()
-    model.add(*(Intent(kind, [(f"set the {kind} to", Entity.builtin(kind))]) for kind in builtin.KINDS))
-    now = datetime(2025, 3, 4, 12, tzinfo=ZoneInfo("Europe/Oslo"))
-    for kind in builtin.KINDS:
-        results = [
-            model.parse(f"set the {kind} to {text}", only=kind, now=now)
-            for text in builtin.samples(kind, "en")
-        ]
-        assert any(result.slots for result in results)
-        assert [earlier.restore(Parsed(**result.to_dict()), model) for result in results] == results
+def test_values_are_listed_for_one_request(client):
+    assert post(client, text="fly to gran's", values={"city": {"Hull": ["gran's"]}})["slots"] == {
+        "destination": "Hull"
+    }
+    assert "Hull" not in post(client, text="fly to gran's")["slots"].values()
 
 
 @pytest.mark.parametrize(
@@ -134,7 +126,10 @@ JSON = st.recursive(
 
 
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(key=st.sampled_from([*Parsed.model_fields, "only", "expect", "now", "timezone", "\ud800"]), value=JSON)
+@given(
+    key=st.sampled_from([*Parsed.model_fields, "only", "expect", "values", "now", "timezone", "\ud800"]),
+    value=JSON,
+)
 def test_no_request_fails_the_server(client, travel, key, value):
     body = {"text": "Porto", "after": travel.parse("fly to Oslo tomorrow").to_dict()}
     (body["after"] if key in Parsed.model_fields else body)[key] = value

@@ -1,8 +1,13 @@
 """`expect` and `after`."""
 
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
 import pytest
 
 from intentrec import Entity, Intent, IntentRec
+
+NOW = datetime(2025, 3, 4, 12, tzinfo=ZoneInfo("Europe/Oslo"))
 
 
 def talk(bot, *texts, **options):
@@ -140,3 +145,53 @@ def test_a_slot_for_prose_takes_a_sentence_that_is_no_request(bot, text, task):
 def test_only_can_rule_out_the_earlier_intent(bot):
     result = bot.parse("Porto", after=bot.parse("book a trip to Oslo"), only="greet")
     assert result.intent is None
+
+
+@pytest.mark.parametrize(
+    ("answer", "slots"),
+    [
+        ("9 Birch Way, Salem OR 97301", {"order": "51234", "address": "9 Birch Way, Salem OR 97301"}),
+        ("no, it is order 77777", {"order": "77777"}),
+    ],
+)
+def test_an_answer_overwrites_no_other_slot_but_a_correction_does(answer, slots):
+    order = Entity("order", pattern=r"\d{5}").slot("order", required=True)
+    address = Entity("address").slot("address", required=True)
+    model = IntentRec()
+    model.add(
+        Intent("redirect", [("redirect order", order), ("send order", order, "to", address("3 Elm Road"))])
+    )
+    assert talk(model, "redirect order 51234", answer).slots == slots
+
+
+def test_prose_keeps_the_dates_in_it_from_a_filled_slot(bot):
+    result = talk(bot, "remind me tomorrow", "book the hall for Friday", now=NOW)
+    assert result.slots == {"when": date(2025, 3, 5), "task": "book the hall for Friday"}
+
+
+@pytest.mark.parametrize(
+    ("correction", "day", "hour"),
+    [
+        ("no, at 6pm", 7, 18),
+        ("actually Saturday", 8, 17),
+        ("no, tomorrow at 9am", 5, 9),
+        ("no, in 2 hours", 4, 14),
+    ],
+)
+def test_correcting_one_half_of_a_moment_keeps_the_other(bot, correction, day, hour):
+    result = talk(bot, "remind me Friday at 5pm", correction, now=NOW)
+    assert result.slots == {"when": NOW.replace(day=day, hour=hour)}
+
+
+@pytest.mark.parametrize(
+    ("text", "slots"),
+    [
+        ("yes, cancel my order", {"ticket": "12345"}),
+        ("cancel it please", {"ticket": "12345"}),
+        ("yes, cancel order 54321", {"ticket": "54321"}),
+        ("cancel my order", {}),
+    ],
+)
+def test_agreeing_or_pointing_back_continues_the_request(bot, text, slots):
+    result = talk(bot, "cancel order 12345", text)
+    assert (result.intent, result.slots) == ("cancel_order", slots)

@@ -115,3 +115,52 @@ def test_a_large_list_forgives_a_typo_and_grows_without_encoding_again():
     product.add("Zephyr Stool")
     assert model.train().encoded <= 3
     assert model.parse("order the zephyr stool").slots == {"product": "Zephyr Stool"}
+
+
+@pytest.fixture(scope="module")
+def grocer():
+    goods = [
+        "apple",
+        "tomato",
+        "cherry",
+        "loaf of bread",
+        "knife",
+        "carrots",
+        "salt & pepper",
+        "fish and chips",
+    ]
+    goods += ["lamp 2", "bay three", "room 101", "Route 66", "glass", "glasses"]
+    product = Entity("product", goods, closed=True, fuzzy=False)
+    fruit = Entity("fruit", ["Mango", "Peach", "Banana"], closed=True, fuzzy=False)
+    contact = Entity("contact", ["Andrea", "Robert", "Carlo"], closed=True)
+    model = IntentRec(threshold=0)
+    model.add(Intent("find", [("find", product), ("find", fruit), ("find", contact)]))
+    return model
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("apples", "apple"),
+        ("tomatoes", "tomato"),
+        ("cherries", "cherry"),
+        ("loaves of bread", "loaf of bread"),
+        ("knives", "knife"),
+        ("carrot", "carrots"),
+        ("glasses", "glasses"),
+        ("peaches", "Peach"),
+        ("salt and pepper", "salt & pepper"),
+        ("fish & chips", "fish and chips"),
+        ("lamp two", "lamp 2"),
+        ("bay 3", "bay three"),
+        ("room one zero one", "room 101"),
+        ("route sixty-six", "Route 66"),
+    ],
+)
+def test_another_form_of_a_value_is_that_value(grocer, typed, value):
+    assert found(grocer, f"find {typed}") == [(typed, value)]
+
+
+@pytest.mark.parametrize("typed", ["Andreas", "roberts", "Carlos", "lamp twenty", "lamp 3"])
+def test_another_name_or_number_is_not(grocer, typed):
+    assert found(grocer, f"find {typed}") == []

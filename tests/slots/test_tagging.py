@@ -124,3 +124,11 @@ def test_matches_quote_the_text_and_never_overlap(bot, text, expect):
             assert end <= match.start < match.end
             assert text[match.start : match.end] == match.text
             end = match.end
+
+
+@pytest.mark.parametrize("emoji", ["🙏", "❤️", "👩‍👩‍👧", "🇳🇴", "👍🏽", "⏰"])
+@pytest.mark.parametrize("form", ["fly from Oslo {} to Lisbon {}", "{}fly from Oslo{}to Lisbon"])
+def test_emoji_join_no_value(bot, emoji, form):
+    slots = bot.parse(form.format(emoji, emoji), only="book_trip").slots
+    assert (slots["origin"], slots["destination"]) == ("Oslo", "Lisbon")
+    assert bot.parse(f"Lisbon please {emoji}", expect="origin").entities[0].text == "Lisbon"

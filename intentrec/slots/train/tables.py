@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -51,14 +50,16 @@ def schema(spec: Spec, intents: list[IntentSpec], supplies: Supplies) -> Schema:
             )
             for slot in intent.slots
         ]
+    countable = {s.entity.digest for i in intents for s in i.slots if supplies[i.name][s.name].countable}
     kinds = [
         Kind(
             e.name,
             is_open(e),
-            e.fuzzy and bool(e.values),
+            e.fuzzy and not (e.pattern or e.builtin),
             e.pattern,
             e.builtin,
             e.prefer,
+            e.digest in countable,
         )
         for e in known
     ]
@@ -96,37 +97,15 @@ def _usage(intent: IntentSpec) -> tuple[dict[str, list[str]], set[str]]:
 
 
 def lexicon_arrays(intents: list[IntentSpec], schema: Schema) -> Arrays:
-    values: list[bytes] = []
-    rows: list[tuple[str, int, bool, int]] = []
-    vocabulary: set[str] = set()
-    for kind, entity in enumerate(entities(intents)):
-        for value, synonyms in entity.values:
-            for text in (value, *synonyms):
-                for key in lexicon.keys(text):
-                    # Of rows with one key, a value's own name comes before another's synonym.
-                    rows.append((key, kind, text is not value, len(values)))
-                    if entity.fuzzy:
-                        vocabulary.update(key.split())
-            values.append(value.encode(errors="surrogatepass"))
-    rows += {
-        (key, role.kind, True, lexicon.SEEN)
+    seen = (
+        (role.kind, text)
         for intent in intents
         for role in schema.roles[intent.name]
         if schema.kinds[role.kind].open
         for text in pools.given_counts(intent)[role.name]
-        for key in lexicon.keys(text)
-    }
-    rows.sort()
-    spelt = sorted(word for word in vocabulary if len(word) > 2 and word.isalpha())
-    return {
-        "keys": lines.pack(row[0] for row in rows),
-        "key_kinds": np.array([row[1] for row in rows], np.int32),
-        "key_values": np.array([row[3] for row in rows], np.int32),
-        "values": np.frombuffer(b"".join(values), np.uint8),
-        "value_bounds": np.fromiter(accumulate(map(len, values), initial=0), np.int64),
-        "vocabulary": lines.pack(spelt),
-        "vocabulary_backwards": lines.pack(sorted(word[::-1] for word in spelt)),
-    }
+    )
+    listed = {kind: entity.values for kind, entity in enumerate(entities(intents))}
+    return lexicon.pack(listed, schema.kinds, seen)
 
 
 def sentence_array(intents: list[IntentSpec], schema: Schema) -> NDArray[np.uint8]:

@@ -21,6 +21,7 @@ class Supply(NamedTuple):
     own: list[Pool]
     family: str | None  # of the stand-ins
     novelty: float  # the share of stand-ins
+    countable: bool = False
 
     def draw(self, rng: random.Random) -> str:
         novel, share, seed = rng.random() < self.novelty, rng.random(), rng.getrandbits(64)
@@ -51,7 +52,10 @@ def supplies(intents: list[IntentSpec], language: str, encoder: CachedEncoder) -
             own = [*own, *filter(None, [pooled[entity.digest]])] or [pools.for_slot(slot, intent, language)]
             found[intent.name][slot.name] = Supply(own, None, 0)
     wanted = [
-        (found[intent.name], slot) for intent in intents for slot in intent.slots if is_open(slot.entity)
+        (found[intent.name], slot)
+        for intent in intents
+        for slot in intent.slots
+        if not (slot.entity.pattern or slot.entity.builtin)
     ]
     samples = [slots[slot.name].own[0].texts[:_COMPARED] for slots, slot in wanted]
     for (slots, slot), sample, likeness in zip(wanted, samples, _likeness(samples, encoder), strict=True):
@@ -61,9 +65,11 @@ def supplies(intents: list[IntentSpec], language: str, encoder: CachedEncoder) -
             list(stand_ins.FAMILIES)[scores.argmax()],
             _novelty(slot.entity, given[slot.entity.digest]),
         )
+        countable = not stand_ins.FAMILIES[named or family].proper
         if scores.max() < _ALIKE:
             family, novelty = named or ("title" if sample[0].istitle() else "thing"), novelty / 2
-        slots[slot.name] = slots[slot.name]._replace(family=family, novelty=novelty)
+        own = slots[slot.name].own
+        slots[slot.name] = Supply(own, family if is_open(slot.entity) else None, novelty, countable)
     return found
 
 
