@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Mapping
+from copy import deepcopy
 from functools import cached_property, lru_cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
 from intentrec import migration
+from intentrec.declare import tools
 from intentrec.declare.checks import check_threshold
+from intentrec.declare.spec import Spec
 from intentrec.encoder.network import GRAPH, TOKENIZER, Encoder, Network
 from intentrec.engine import Engine
 from intentrec.errors import IntentRecError
@@ -26,6 +29,18 @@ class _Place(NamedTuple):
     fingerprint: str
 
 
+class Declarations(NamedTuple):
+    """What a bundle keeps of the declarations that it was trained on."""
+
+    parts: dict[str, str]  # as `Spec.parts` gives them, and the encoder
+    tools: list[dict[str, Any]]
+
+    @classmethod
+    def of(cls, spec: Spec, encoder: str) -> "Declarations":
+        # An encoder's folder may lie elsewhere in production, or nowhere.
+        return cls(spec.parts() | {"encoder": Path(encoder).name}, [*map(tools.write, spec.intents)])
+
+
 class Model(Parser):
     """A model that only parses. Made by `intentrec.load`."""
 
@@ -37,9 +52,10 @@ class Model(Parser):
         thresholds: Mapping[str, float] | None = None,
         *,
         place: _Place | None = None,
+        declarations: Declarations | None = None,
     ) -> None:
         self._loaded, self._threshold, self._name, self._place = engine, threshold, name, place
-        self._thresholds = dict(thresholds or {})
+        self._thresholds, self._declarations = dict(thresholds or {}), declarations
 
     @property
     def name(self) -> str | None:
@@ -56,6 +72,25 @@ class Model(Parser):
     @property
     def fingerprint(self) -> str:
         return self._loaded.fingerprint
+
+    def tools(self) -> list[dict[str, Any]]:
+        """The intents with JSON Schema parameters, to hand to a language model."""
+        if self._declarations is None:
+            return [*map(tools.write, migration.intents(self._loaded.artifact))]
+        return deepcopy(self._declarations.tools)
+
+    def engine_for(self, declarations: Declarations) -> Engine:
+        """The trained model, if these are the declarations that it was trained on."""
+        again = "Export it again (intentrec export bot.py FOLDER)"
+        if self._declarations is None:
+            raise IntentRecError(f"The bundle has format 1, which does not record its declarations. {again}.")
+        theirs, ours = self._declarations.parts, declarations.parts
+        if differing := [part for part in ours | theirs if ours.get(part) != theirs.get(part)]:
+            raise IntentRecError(
+                f"The declarations differ from the bundle's in {', '.join(differing):.300}. "
+                f"{again}, and call use_bundle after the last declaration."
+            )
+        return self._loaded
 
     def _engine(self) -> Engine:
         return self._loaded
@@ -104,13 +139,13 @@ def load(folder: str | os.PathLike[str], *, threshold: float | None = None, devi
         encoder = Encoder([Network.load(found, f"{n}-", device) for n in range(len(info["encoders"]))])
         stored = migration.upgrade(artifact.from_files(artifact.read_files(found)), info["format"])
         engine = Engine(stored, encoder, info["fingerprint"])
-        place = _Place(path.absolute(), device, engine.fingerprint)
         return Model(
             engine,
             info["threshold"] if chosen is None else chosen,
             info["name"],
             info.get("thresholds"),
-            place=place,
+            place=_Place(path.absolute(), device, engine.fingerprint),
+            declarations=Declarations(*info["declarations"]) if "declarations" in info else None,
         )
 
     try:
@@ -131,7 +166,9 @@ def network_files(found: sealed.Sealed) -> tuple[str, dict[str, bytes]]:
     }
 
 
-def write(folder: Path, model: Model, networks: list[tuple[str, dict[str, bytes]]]) -> None:
+def write(
+    folder: Path, model: Model, declarations: Declarations, networks: list[tuple[str, dict[str, bytes]]]
+) -> None:
     files = artifact.to_files(model._engine().artifact)
     for position, (_, parts) in enumerate(networks):
         files |= {f"{position}-{name}": data for name, data in parts.items()}
@@ -142,6 +179,7 @@ def write(folder: Path, model: Model, networks: list[tuple[str, dict[str, bytes]
         "fingerprint": model.fingerprint,
         "threshold": model.threshold,
         "thresholds": dict(model.thresholds),
+        "declarations": declarations,
         "encoders": [name for name, _ in networks],
     }
     try:

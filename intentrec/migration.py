@@ -2,7 +2,10 @@
 
 import numpy as np
 
+from intentrec import defaults
+from intentrec.declare.spec import EntitySpec, IntentSpec, SlotSpec
 from intentrec.intents import judge
+from intentrec.slots.schema import Role, Schema
 from intentrec.storage.artifact import Artifact
 
 
@@ -10,6 +13,25 @@ def upgrade(artifact: Artifact, version: int) -> Artifact:
     if version < 2:
         _from_format_1(artifact)
     return artifact
+
+
+def intents(artifact: Artifact) -> list[IntentSpec]:
+    """What a model itself tells of its intents, for a bundle of format 1: their slots, but no description."""
+    meta, arrays = artifact["slots"]
+    schema = Schema.restore(meta["schema"]) if meta else Schema("en", [], {})
+
+    def slot(role: Role) -> SlotSpec:
+        kind, bounds = schema.kinds[role.kind], arrays["value_bounds"]
+        numbers = np.unique(arrays["key_values"][arrays["key_kinds"] == role.kind])
+        texts = (arrays["values"][bounds[n] : bounds[n + 1]].tobytes() for n in numbers[numbers >= 0])
+        values = tuple((text.decode(errors="surrogatepass"), ()) for text in texts)
+        entity = EntitySpec(
+            kind.name, values, not kind.open, kind.fuzzy, kind.pattern, kind.builtin, kind.prefer
+        )
+        return SlotSpec(role.name, entity, role.required, defaults.restore(role.default), role.many)
+
+    names = artifact["intents"].meta["names"]
+    return [IntentSpec(name, (), tuple(map(slot, schema.roles.get(name, ()))), None, ()) for name in names]
 
 
 def _from_format_1(artifact: Artifact) -> None:

@@ -1,18 +1,19 @@
 """`IntentRec`: declare, then load or build."""
 
 import os
+import sys
 import threading
 import warnings
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from intentrec import building, bundle
 from intentrec.building import TrainReport
-from intentrec.declare import checks
+from intentrec.declare import checks, tools
 from intentrec.declare.intent import Intent
 from intentrec.declare.spec import Spec
 from intentrec.declare.tracking import Origin, Setting, Tracked, caller
@@ -20,7 +21,14 @@ from intentrec.encoder import catalog
 from intentrec.engine import Engine
 from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.parser import Parser, check_device
+from intentrec.result import Result
 from intentrec.text import MAX_EXAMPLE_LENGTH, is_english
+
+if TYPE_CHECKING:
+    from intentrec.declare.functions import Function
+    from intentrec.formats import Project
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Generated(NamedTuple):
@@ -53,6 +61,8 @@ class IntentRec(Tracked, Parser):
         self._edits = 0
         self._current: tuple[int, Engine] | None = None
         self._intents: dict[str, Intent] = {}
+        self._functions: dict[str, Function] = {}
+        self._bundle: bundle.Model | None = None
         self._thresholds: Mapping[str, float] = {}
         self._none: dict[str, Origin] = {}
         self._unlabeled: set[str] = set()
@@ -67,10 +77,7 @@ class IntentRec(Tracked, Parser):
 
         project = formats.read(Path(path), language=settings.get("language"))
         model = cls(**{"language": project.language or "en", **settings})
-        model.add(*project.intents)
-        model._none.update(project.none)
-        for note in project.notes:
-            warnings.warn(note, IntentRecWarning, stacklevel=2)
+        model._add_project(project)
         return model
 
     @property
@@ -113,6 +120,43 @@ class IntentRec(Tracked, Parser):
         self._intents, self._thresholds = known, {**self._thresholds, **own}
         self._changed()
 
+    def on(self, *templates: str, threshold: float | None = None) -> Callable[[F], F]:
+        """Declare a function as an intent, with a slot for each parameter. It is returned unchanged."""
+        from intentrec.declare.functions import Function
+
+        if any(map(callable, templates)):
+            raise IntentRecError("on takes templates, and gives the decorator. Write @model.on().")
+
+        def declare(function: F) -> F:
+            declared = Function(function, templates, threshold, sys._getframe(1).f_locals)
+            self.add(declared.intent)
+            self._functions[declared.intent.name] = declared
+            return function
+
+        return declare
+
+    def call(self, result: Result) -> Any:
+        """Run the function of the result's intent, with values of the types that it asks for."""
+        if not isinstance(result, Result):
+            raise IntentRecError(f"call takes the Result of a parse, not {result!r:.60}.")
+        if result.intent is None:
+            raise IntentRecError(
+                "The result has no intent, so there is nothing to call. Check result.intent."
+            )
+        if result.intent not in self._functions:
+            raise IntentRecError(f"Intent {result.intent!r} has no function. Declare it with @model.on().")
+        return self._functions[result.intent].call(result)
+
+    def tools(self) -> list[dict[str, Any]]:
+        """The intents with JSON Schema parameters, to hand to a language model. Nothing is trained."""
+        return [*map(tools.write, self._freeze().intents)] if self._intents else []
+
+    def add_file(self, path: str | os.PathLike[str]) -> None:
+        """Add a file's examples to the intents already declared, and declare those that are new."""
+        from intentrec import formats
+
+        self._add_project(formats.read(Path(path), language=self.language))
+
     def add_none(self, utterances: Iterable[str]) -> None:
         """Add examples of what the bot must not act on."""
         texts = checks.check_list(utterances, "The examples of add_none")
@@ -140,8 +184,30 @@ class IntentRec(Tracked, Parser):
 
     def export(self, folder: str | os.PathLike[str]) -> None:
         """Write a self-contained bundle for `intentrec.load`, in place of a bundle or an empty folder."""
+        if self._bundle:
+            raise IntentRecError("The model answers from a bundle. Copy that, or export before use_bundle.")
         model = bundle.Model(self._engine(), self._threshold, self.name, self._thresholds)
-        bundle.write(Path(folder), model, catalog.use_converted(self._sources(), bundle.network_files))
+        networks = catalog.use_converted(self._sources(), bundle.network_files)
+        bundle.write(Path(folder), model, self._declarations(), networks)
+
+    def use_bundle(self, folder: str | os.PathLike[str]) -> None:
+        """Answer from this bundle, and never train. It must have been exported from the same declarations."""
+        loaded = bundle.load(folder, device=self.device)
+        if self._intents:
+            loaded.engine_for(self._declarations())
+        self._bundle = loaded
+        self._changed()
+
+    def _add_project(self, project: "Project") -> None:
+        known = self._intents
+        self.add(*(intent for intent in project.intents if intent.name not in known))
+        for intent in project.intents:
+            if intent.name in known:
+                known[intent.name].extend(intent)
+        self._none = project.none | self._none
+        self._changed()
+        for note in project.notes:
+            warnings.warn(note, IntentRecWarning, stacklevel=3)
 
     def __getstate__(self) -> dict[str, Any]:
         """Trains first, so that each process which gets the declarations finds their model in the cache."""
@@ -180,6 +246,9 @@ class IntentRec(Tracked, Parser):
             edits, current = self._edits, self._current
             if current and current[0] == edits:
                 return current[1], TrainReport(False, 0, current[1].fingerprint)
+            if self._bundle:
+                self._current = edits, (engine := self._bundle.engine_for(self._declarations()))
+                return engine, TrainReport(False, 0, engine.fingerprint)
             spec = self._freeze()
             engine, report = building.load_or_train(spec, self._sources())
             if self.device != "cpu":
@@ -191,8 +260,14 @@ class IntentRec(Tracked, Parser):
             warnings.warn(conflict, IntentRecWarning, stacklevel=3)
         return engine, report
 
+    def _encoder_name(self) -> str:
+        return self.encoder or ("fast" if is_english(self.language) else "multilingual")
+
     def _sources(self) -> tuple[catalog.Source, ...]:
-        return catalog.sources(self.encoder or ("fast" if is_english(self.language) else "multilingual"))
+        return catalog.sources(self._encoder_name())
+
+    def _declarations(self) -> bundle.Declarations:
+        return bundle.Declarations.of(self._freeze(), self._encoder_name())
 
     def _freeze(self) -> Spec:
         if not self._intents:

@@ -48,6 +48,11 @@ def sentence_key(text: str, *, may_be_empty: bool = False) -> str:
     return " ".join(_KEY_TOKEN.findall(folded) or ([] if may_be_empty else folded.split()))
 
 
+def spoken(name: str) -> str:
+    """A program's name for something as words: "book table" for `BookTable`."""
+    return re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).lower().strip() or name
+
+
 def stable_hash(text: str) -> int:
     """64 bits that are the same in every process. Bundles store them, so they must never change."""
     return int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest())

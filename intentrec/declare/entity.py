@@ -1,7 +1,7 @@
 """Entities (kinds of value) and slots (the roles that they play in an intent)."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from intentrec import builtin, defaults
@@ -53,6 +53,11 @@ class Entity(Tracked):
     def name(self) -> str:
         return self._name
 
+    @property
+    def kind(self) -> str | None:
+        """The kind of a built-in entity, else None."""
+        return self._builtin
+
     def add(self, value: str, synonyms: Iterable[str] = ()) -> None:
         """List a value. Its synonyms are reported as this value."""
         if self._pattern or self._builtin:
@@ -70,9 +75,19 @@ class Entity(Tracked):
         self._edits += 1
         self._changed()
 
-    def slot(self, name: str, *, required: bool = False, default: Any = None, many: bool = False) -> "Slot":
+    def slot(
+        self,
+        name: str,
+        *,
+        required: bool = False,
+        default: Any = None,
+        many: bool = False,
+        description: str | None = None,
+    ) -> "Slot":
         """A role for this entity, such as `origin` for a city."""
         name = check_text(name, f"The name of a slot of entity {self._name!r}")
+        if description is not None:
+            description = check_text(description, f"The description of slot {name!r}")
         if many and default is not None:
             default = list(default) if isinstance(default, list | tuple) else [default]
         try:
@@ -82,7 +97,7 @@ class Entity(Tracked):
                 f"The default of slot {name!r} is a {type(default).__name__}, which a model cannot store. "
                 "Use a string, a number, or a value of the kind that a built-in entity gives."
             ) from None
-        return Slot(name, self, bool(required), default, bool(many))
+        return Slot(name, self, bool(required), default, bool(many), description)
 
     def __call__(self, text: str) -> "Filled":
         """This entity, with the text that it has in one example."""
@@ -122,13 +137,16 @@ class Slot:
     required: bool = False
     default: Any = None
     many: bool = False
+    description: str | None = field(default=None, repr=False)
+    schema: dict[str, Any] | None = field(default=None, repr=False, compare=False)  # as in `SlotSpec`
 
     def __call__(self, text: str) -> "Filled":
         """This slot, with the text that it has in one example."""
         return Filled(self, check_text(text, f"The example text of slot {self.name!r}"))
 
     def _freeze(self) -> SlotSpec:
-        return SlotSpec(self.name, self.entity._freeze(), self.required, self.default, self.many)
+        options = self.required, self.default, self.many, self.description, self.schema
+        return SlotSpec(self.name, self.entity._freeze(), *options)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """An intent: something that a user may ask for, declared by examples."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 from intentrec import builtin
+from intentrec.declare import tools
 from intentrec.declare.checks import check_list, check_text, check_threshold
 from intentrec.declare.entity import Entity, Filled, Slot
 from intentrec.declare.sentence import join
@@ -42,6 +43,18 @@ class Intent(Tracked):
         self._slots: dict[str, Slot] = {}
         self._languages: set[str] = set()
         self.add_utterances(utterances)
+
+    @classmethod
+    def from_tool(
+        cls, tool: object, utterances: Iterable[Utterance] = (), *, threshold: float | None = None
+    ) -> Self:
+        """An intent from a tool's JSON schema, as OpenAI, Anthropic or MCP write it."""
+        name, description, slots = tools.read(tool)
+        intent = cls(name, description=description, threshold=threshold)
+        for slot in slots:
+            intent.add_slot(slot)
+        intent.add_utterances(utterances)
+        return intent
 
     @property
     def name(self) -> str:
@@ -112,6 +125,12 @@ class Intent(Tracked):
         vars(self).update(state)
         for slot in self._slots.values():
             slot.entity._used_by(self)
+
+    def extend(self, other: "Intent") -> None:
+        """Add the examples of another intent. Where both have a slot of one name, this one's stays."""
+        self._declare([], [slot for name, slot in other._slots.items() if name not in self._slots], caller())
+        self._groups, self._templates = other._groups | self._groups, other._templates | self._templates
+        self._changed()
 
     def __repr__(self) -> str:
         return f"Intent({self._name!r})"

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -57,9 +57,17 @@ class SlotSpec:
     required: bool
     default: Any
     many: bool
+    description: str | None = None
+    # The JSON Schema of one value, where a tool or a type says more than the entity. Training ignores it.
+    schema: dict[str, Any] | None = field(default=None, compare=False)
+
+    @property
+    def names(self) -> list[str]:
+        """What the author calls its values, the most telling first."""
+        return [self.entity.name, self.name, *(self.description or "").split()]
 
     def canonical(self) -> list[Any]:
-        return [self.name, self.entity.digest, self.required, self.default, self.many]
+        return [self.name, self.entity.digest, self.required, self.default, self.many, self.description]
 
 
 @dataclass(frozen=True)
@@ -92,6 +100,13 @@ class Spec:
     @property
     def english(self) -> bool:
         return is_english(self.language)
+
+    def parts(self) -> dict[str, str]:
+        """The digest of each part, under the words that an error uses for it."""
+        parts: dict[str, Any] = {f"intent {intent.name!r}": intent.canonical() for intent in self.intents}
+        parts |= {"the None examples": self.none, "the unlabelled texts": self.unlabeled}
+        parts |= {"language": self.language, "negation": self.negation, "augment": self.augment}
+        return {name: digest(part) for name, part in parts.items()}
 
     def fingerprint(self, encoder_revision: str, recipe: int) -> str:
         intents = [intent.canonical() for intent in self.intents]

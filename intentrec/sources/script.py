@@ -113,6 +113,8 @@ class _Reading:
             (IntentRec, "__init__", _preceded(IntentRec.__init__, self._made.append)),
             (IntentRec, "_engine", _preceded(IntentRec._engine, self._on_use)),
             (IntentRec, "train", _preceded(IntentRec.train, self._on_use)),
+            # Commands work on the declarations, or `export` could never replace a stale bundle.
+            (IntentRec, "use_bundle", lambda model, folder: None),
             (builtins, "input", self._stop),
             (atexit, "register", _not_for_bot(atexit.register)),
             (signal, "signal", _not_for_bot(signal.signal)),

@@ -93,8 +93,4 @@ def for_slot(slot: SlotSpec, intent: IntentSpec, language: str) -> Pool:
         return of(builtin.samples(entity.builtin, language))
     if entity.pattern:
         return given(intent)[slot.name] or of(pattern_samples.samples(entity.pattern) or (entity.name,))
-    return (
-        listed(entity)
-        or given(intent)[slot.name]
-        or family(stand_ins.named(entity.name, slot.name) or "title")
-    )
+    return listed(entity) or given(intent)[slot.name] or family(stand_ins.named(*slot.names) or "title")

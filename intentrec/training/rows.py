@@ -1,12 +1,12 @@
 """The texts that the intent head learns from."""
 
-import re
 import zlib
 from collections.abc import Iterable, Sequence
 from importlib import resources
 from typing import NamedTuple, TypeVar
 
 from intentrec.declare.spec import Gap, IntentSpec, Spec, show
+from intentrec.text import spoken
 from intentrec.training.examples import render
 
 T = TypeVar("T")
@@ -74,11 +74,6 @@ def background_rows() -> list[Row]:
     """Model-written messages on many topics, which stand for everything that a bot is not about."""
     lines = resources.files("intentrec.training").joinpath("background.txt").read_text("utf-8").splitlines()
     return [Row(line, BACKGROUND) for line in lines]
-
-
-def spoken(name: str) -> str:
-    """An intent's name as words: "book table" for `BookTable`."""
-    return re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).lower().strip() or name
 
 
 def _described(intent: IntentSpec, label: int, few: bool) -> list[Row]:

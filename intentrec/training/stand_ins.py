@@ -51,7 +51,7 @@ FAMILIES = {
         proper=True,
     ),
     "text": Family(
-        "task message note reminder todo content body description reason comment action event issue",
+        "task message text note reminder todo content body description reason comment action event issue",
         """
         call the dentist | buy milk | pick up the kids | water the plants | I am running late |
         pay the rent | stretch | take out the bins | send the report to Dana | dinner is ready |

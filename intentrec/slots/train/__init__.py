@@ -4,6 +4,7 @@ from intentrec.declare.spec import Spec
 from intentrec.encoder.cached import CachedEncoder
 from intentrec.slots.candidates import Finder
 from intentrec.slots.train import dataset, fitting, tables, values
+from intentrec.slots.train.implied import with_implied
 from intentrec.storage.artifact import Section
 
 
@@ -12,6 +13,7 @@ def fit_slots(spec: Spec, encoder: CachedEncoder) -> Section:
     if not intents:
         return Section({}, {})
     supplies = values.supplies(intents, spec.language, encoder)
+    intents = [with_implied(intent, supplies[intent.name], spec.english) for intent in intents]
     schema = tables.schema(spec, intents, supplies)
     arrays = tables.lexicon_arrays(intents, schema) | {"sentences": tables.sentence_array(intents, schema)}
     data = dataset.build(intents, supplies, schema, Finder(schema, arrays, encoder.encoder.knows), encoder)

@@ -59,7 +59,7 @@ def supplies(intents: list[IntentSpec], language: str, encoder: CachedEncoder) -
     ]
     samples = [slots[slot.name].own[0].texts[:_COMPARED] for slots, slot in wanted]
     for (slots, slot), sample, likeness in zip(wanted, samples, _likeness(samples, encoder), strict=True):
-        named = stand_ins.named(slot.entity.name, slot.name)
+        named = stand_ins.named(*slot.names)
         scores = likeness + np.array([_NAME_WEIGHT * (family == named) for family in stand_ins.FAMILIES])
         family, novelty = (
             list(stand_ins.FAMILIES)[scores.argmax()],
