@@ -51,7 +51,8 @@ def _batches(stream: io.BufferedReader) -> Iterator[list[str]]:
         if lines:
             yield [line.removesuffix("\r") for line in lines]
     if pending:
-        yield [pending]
+        # With no newline at all, as older Macs save it, a whole file arrives here.
+        yield pending.removesuffix("\r").split("\r")
 
 
 def _prompt(model: Parser, as_json: bool, explain: bool) -> None:

@@ -190,7 +190,7 @@ def _labelled(item: Node, roles: dict[str, str]) -> tuple[str, list[dict[str, An
         name = (mark["name"] or "").strip()
         name = roles.get(name, name)  # A role may stand for its entity too.
         if mark["value"]:
-            entity, _, role = name.partition(":")
+            entity, _, role = name.replace("::", ":").partition(":")
             stack.append({"entity": entity, "role": role, "startPos": len(text), "children": []})
         elif name:
             text, has_blanks = f"{text}{{{name}}}", True

@@ -127,7 +127,7 @@ def test_a_warning_is_one_line(model):
 @settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     texts=st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\r\n\ufeff"), max_size=20)),
-    end=st.sampled_from(["\n", "\r\n"]),
+    end=st.sampled_from(["\n", "\r\n", "\r"]),
 )
 def test_each_piped_line_gets_its_own_answer(model, monkeypatch, texts, end):
     monkeypatch.setattr("intentrec.cli.parse._READ_BYTES", 7)
