@@ -3,6 +3,7 @@
 import copy
 import multiprocessing
 import pickle
+from typing import Annotated
 
 import pytest
 
@@ -74,3 +75,18 @@ def test_a_pickled_bundle_never_answers_from_another_one(tmp_path):
     twin = unpickled(loaded)
     with pytest.raises(IntentRecError, match="has been replaced"):
         twin.parse("hello")
+
+
+def cancel_order(order: Annotated[str, Entity("order_id", pattern=r"\d{5}")]):
+    return f"Cancelled {order}."
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, unpickled])
+def test_a_copy_keeps_its_functions_and_its_bundle(clone, tmp_path, monkeypatch):
+    model = IntentRec()
+    model.on("cancel order {order}")(cancel_order)
+    model.export(tmp_path)
+    model.use_bundle(tmp_path)
+    monkeypatch.delattr(building, "load_or_train")
+    twin = clone(model)
+    assert twin.call(twin.parse("cancel order 00421")) == "Cancelled 00421."
