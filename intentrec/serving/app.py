@@ -121,7 +121,8 @@ class _Service:
             )
             return intents, encode(content)
 
-        joined = await self._run(name, answer, texts, rereads=method is not _parse)
+        listed = sum(map(len, (query.values or {}).values()))
+        joined = await self._run(name, answer, texts, rereads=method is not _parse, values=listed)
         return reply(b"[%b]" % joined if query.text is None else joined)
 
     async def _rasa(self, request: Request, query: rasa.RasaQuery) -> Response:
@@ -139,9 +140,7 @@ class _Service:
             await self._run(name, answer, [query.text] if isinstance(query.text, str) else query.text[:1])
         )
 
-    async def _run(
-        self, bot: str, answer: Callable[[str], Answer], texts: list[str], rereads: bool = False
-    ) -> bytes:
+    async def _run(self, bot: str, answer: Callable[[str], Answer], texts: list[str], **costs: Any) -> bytes:
         """The answers, joined by commas. Workers write the JSON, which would hold up the event loop."""
         size = 0
 
@@ -156,7 +155,7 @@ class _Service:
                 )
             return intents, content
 
-        answers = await self._workers.map(bounded, texts, rereads)
+        answers = await self._workers.map(bounded, texts, **costs)
         for intents, _ in answers:
             for intent in intents:
                 self.metrics.found(bot, intent)

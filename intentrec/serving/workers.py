@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 # A long text is read in parts, so it costs one more text for each sentence, or for this many characters.
 _CHARACTERS_A_TEXT = 100
+_VALUES_A_TEXT = 1_000
 # `explain` and `parse_all` read a text several times over, but only up to a point.
 _REREADINGS, _MOST_FOR_REREADING = 3, 100
 # A request that costs no more than this many texts is light.
@@ -37,9 +38,11 @@ class Workers:
     def queued(self) -> int:
         return self._light.queued + self._heavy.queued
 
-    async def map(self, function: Callable[[str], T], texts: Sequence[str], rereads: bool = False) -> list[T]:
-        """If this is cancelled, the texts that no thread has begun are dropped."""
-        costs = [_cost(text, rereads) for text in texts]
+    async def map(
+        self, function: Callable[[str], T], texts: Sequence[str], rereads: bool = False, values: int = 0
+    ) -> list[T]:
+        """`values` are listed for this request. If it is cancelled, the texts not yet begun are dropped."""
+        costs = [_cost(text, rereads) + values // _VALUES_A_TEXT for text in texts]
         if sum(costs) <= _LIGHT:
             return await self._light.run(function, texts, sum(costs)) if texts else []
         # Requests take turns, so a batch holds the others up by one of its texts, not by all.

@@ -7,7 +7,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from prometheus_client.parser import text_string_to_metric_families
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.base import BaseHTTPMiddleware
 from starlette.routing import Mount
+from starlette.testclient import TestClient
 
 from intentrec import IntentRecError, Model
 from intentrec.serving import create_app
@@ -169,6 +172,13 @@ def test_a_mounted_app_describes_itself(serve, travel):
         set(re.findall(r"#/components/schemas/(\w+)", response.text))
         == document["components"]["schemas"].keys()
     )
+
+
+def test_it_answers_behind_a_middleware_and_in_a_test_client(travel):
+    passing = Middleware(BaseHTTPMiddleware, dispatch=lambda request, call: call(request))
+    outer = Starlette(routes=[Mount("/nlu", create_app(travel, hosts=["testserver"]))], middleware=[passing])
+    for _ in range(2):
+        assert post(TestClient(outer), "/nlu/parse", text="hello")["intent"] == "greet"
 
 
 def test_metrics(client, travel):

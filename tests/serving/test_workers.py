@@ -71,6 +71,14 @@ def test_a_few_long_texts_fill_only_their_own_queue(serve, stuck):
     assert {response.result().status_code for response in taken} == {200}
 
 
+def test_values_add_to_the_cost(serve, stuck):
+    client, body = serve(create_app(stuck)), {"text": "wait", "values": {"city": ["a"] * 30_000}}
+    with ThreadPoolExecutor() as pool:
+        pool.submit(client.post, "/parse", json=body)
+        await_metric(client, "intentrec_queued_texts 31.0")
+        stuck.release.set()
+
+
 def test_heavy_requests_take_turns(monkeypatch):
     monkeypatch.setattr(workers, "cores", lambda: 1)
     done, both_queued = [], asyncio.Event()
