@@ -1,6 +1,6 @@
 """How often each way of choosing a word's sense is right on chat text.
 
-    python -m nltk.downloader wordnet stopwords punkt_tab averaged_perceptron_tagger_eng
+    python -m nltk.downloader wordnet
     python benchmarks/word_senses.py
 
 word_senses.tsv holds model-written sentences, each with one word in brackets and the model-labelled
@@ -8,20 +8,17 @@ WordNet 3.0 senses that suit it. Settings are chosen on its odd lines; the even 
 """
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import nltk
 import numpy as np
-import pywsd
-from pywsd.utils import penn2morphy
 
-from intentrec.augment import senses, wordnet
+from intentrec.augment import lesk, senses
 from intentrec.augment.memo import Memo
 from intentrec.encoder import catalog
 from intentrec.encoder.cached import CachedEncoder
+
+LESK_WEIGHTS = 0.25, 0.5, 1, 2, 4
 
 
 class Case(NamedTuple):
@@ -31,47 +28,7 @@ class Case(NamedTuple):
     right: list[str]
 
 
-@dataclass(frozen=True)
-class Synset:
-    """NLTK's synset as pywsd expects it from the `wn` package."""
-
-    id: str
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(wordnet.reader().synset(self.id), name)
-
-    def lemmas(self) -> list[str]:
-        return [name.replace("_", " ") for name in self.lemma_names()]
-
-    def hyponyms(self) -> list["Synset"]:
-        return self._linked("hyponyms")
-
-    def hypernyms(self) -> list["Synset"]:
-        return self._linked("hypernyms")
-
-    def holonyms(self) -> list["Synset"]:
-        return self._linked("member_holonyms", "part_holonyms", "substance_holonyms")
-
-    def meronyms(self) -> list["Synset"]:
-        return self._linked("member_meronyms", "part_meronyms", "substance_meronyms")
-
-    def get_related(self, relation: str) -> list["Synset"]:
-        return self._linked("similar_tos" if relation == "similar" else relation + "s")
-
-    def _linked(self, *relations: str) -> list["Synset"]:
-        return [Synset(other.name()) for relation in relations for other in self.__getattr__(relation)()]
-
-
-class Lexicon:
-    """Gives pywsd the WordNet that the labels name. Left alone, it would download another."""
-
-    synset = Synset
-
-    def synsets(self, form: str, pos: str | None = None) -> list[Synset]:
-        return [Synset(synset.name()) for synset in wordnet.reader().synsets(form, pos)]
-
-
-def cases() -> list[Case]:
+def cases():
     rows = [line.split("\t") for line in Path(__file__).with_suffix(".tsv").read_text().splitlines()]
     return [
         Case(re.sub(r"[][]", "", text), re.split(r"[][]", text)[1], text.index("["), right.split())
@@ -79,49 +36,40 @@ def cases() -> list[Case]:
     ]
 
 
-def tagged_class(case: Case) -> str | None:
-    return penn2morphy(dict(nltk.pos_tag(case.text.split()))[case.word], returnNone=True)
+def by_lesk(method, case):
+    word_class = case.right[0].split(".")[1]
+    choose = getattr(lesk.methods(), method)
+    return choose(lesk.context(case.text), case.word, word_class, context_is_lemmatized=True).id
 
 
-def labelled_class(case: Case) -> str:
-    return case.right[0].split(".")[1]
+def by_votes(weights, case, memo):
+    for reading in senses.readings(case.text, [], memo):
+        if reading.word.start == case.start:
+            return reading.senses[(weights @ senses.votes(case.text, reading, memo)).argmax()].name
+    return ""
 
 
-def lesk(method: Callable[..., Any], word_class: Callable[[Case], str | None]) -> Callable[[Case], str]:
-    return lambda case: method(case.text, case.word, pos=word_class(case)).id
-
-
-def choosers(memo: Memo) -> dict[str, Callable[[Case], str]]:
-    def by_scores(gloss_weight: float) -> Callable[[Case], str]:
-        def choose(case: Case) -> str:
-            for reading in senses.readings(case.text, [], memo):
-                if reading.word.start == case.start:
-                    return reading.senses[senses.scores(case.text, reading, memo, gloss_weight).argmax()].name
-            return ""
-
-        return choose
-
-    methods = [pywsd.simple_lesk, pywsd.adapted_lesk, pywsd.cosine_lesk]
-    return {
-        **{f"pywsd `{method.__name__}`, NLTK's tagger": lesk(method, tagged_class) for method in methods},
-        **{
-            f"pywsd `{method.__name__}`, told the word class": lesk(method, labelled_class)
-            for method in methods
-        },
-        "Most frequent sense": by_scores(0),
-        "Nearest gloss by encoder": by_scores(1e4),
-        "Nearest gloss and frequency together (shipped)": by_scores(senses.GLOSS_WEIGHT),
-    }
-
-
-def main() -> None:
-    pywsd._wordnet._instance = Lexicon()
+def main():
     labelled = cases()
     memo = Memo(CachedEncoder(catalog.load(catalog.sources("fast"))[0]))
+
+    def report(name, chosen):
+        right = [sense in case.right for sense, case in zip(chosen, labelled, strict=True)]
+        print(f"| {name} | {sum(right[::2])} | {sum(right[1::2])} |")
+
     print(f"| Method | Tuning, of {len(labelled[::2])} | Test, of {len(labelled[1::2])} |\n|---|---|---|")
-    for name, choose in choosers(memo).items():
-        right = np.array([choose(case) in case.right for case in labelled])
-        print(f"| {name} | {right[::2].sum()} | {right[1::2].sum()} |")
+    for method in ("simple_lesk", "adapted_lesk", "cosine_lesk"):
+        report(f"pywsd `{method}`, told the word class", [by_lesk(method, case) for case in labelled])
+    frequency, gloss, _ = senses.WEIGHTS
+    mixes = {
+        "Frequency": (1, 0, 0),
+        "Gloss": (0, 1, 0),
+        "Frequency and gloss": (frequency, gloss, 0),
+        **{f"All three, Lesk at {weight}": (frequency, gloss, weight) for weight in LESK_WEIGHTS},
+    }
+    for name, weights in mixes.items():
+        chosen = [by_votes(np.array(weights), case, memo) for case in labelled]
+        report(name + " (shipped)" * (weights == senses.WEIGHTS), chosen)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """What augmentation has worked out before, kept in the feature store."""
 
-import hashlib
 import json
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -14,7 +13,7 @@ from intentrec.parallel import map_on_cores
 from intentrec.storage.features import FeatureStore
 
 # Raise it, with building.RECIPE, whenever a word or a sentence would give other variants.
-VERSION = 1
+VERSION = 2
 
 _BATCH = 512
 
@@ -61,8 +60,7 @@ class Memo:
         return map_on_cores(self._encoder.encoder.encode, texts)
 
     def _key(self, kind: str, name: str) -> bytes:
-        label = f"augment {VERSION} {kind} {name}".encode(errors="surrogatepass")
-        return hashlib.sha256(self._encoder._prefix + label).digest()[:20]
+        return self._encoder.key(name, f"augment {VERSION} {kind}")
 
     def _keep(self, entries: dict[bytes, bytes]) -> None:
         self._known |= entries

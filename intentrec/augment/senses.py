@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from intentrec.augment import grammar, wordnet
+from intentrec.augment import grammar, lesk, wordnet
 from intentrec.augment.grammar import Span, Word
 from intentrec.augment.memo import Memo, Vectors
 from intentrec.augment.wordnet import Sense
 
-# How much a gloss's cosine to the sentence counts against the log of the root of the sense's frequency.
-GLOSS_WEIGHT = 20.0
+# Of each vote, as benchmarks/word_senses.py chooses them on its tuning half.
+WEIGHTS = 1.0, 20.0, 1.0
 _MAX_WORDS = 12
 
 
@@ -32,11 +32,19 @@ def readings(text: str, slots: Sequence[Span], memo: Memo) -> list[Reading]:
     return found[:_MAX_WORDS]
 
 
-def scores(text: str, reading: Reading, memo: Memo, gloss_weight: float = GLOSS_WEIGHT) -> Vectors:
-    """The log odds of each sense: its frequency, its fit to the neighbours, and its gloss's to the text."""
-    sentence, *glosses = memo.vectors([text, *(sense.gloss for sense in reading.senses)])
-    prior = np.array(
-        [sense.weight**0.5 * reading.word.fit(sense.tag) for sense in reading.senses], np.float32
-    )
-    odds: Vectors = np.log(prior) + gloss_weight * (glosses @ sentence)
+def votes(text: str, reading: Reading, memo: Memo) -> Vectors:
+    """(3, senses): frequency and fit to the neighbours, the gloss's cosine to the text, and Lesk's count."""
+    word, senses = reading
+    prior = np.log([sense.weight**0.5 * word.fit(sense.tag) for sense in senses])
+    sentence, *glosses = memo.vectors([text, *(sense.gloss for sense in senses)])
+    # The word itself is in the gloss of every sense.
+    around = text[: word.start] + text[word.end :]
+    shared = {lemma: lesk.overlaps(around, lemma) for lemma in {sense.lemma for sense in senses}}
+    counts = [shared[sense.lemma].get(sense.name, 0) for sense in senses]
+    return np.array([prior, glosses @ sentence, counts], np.float32)
+
+
+def scores(text: str, reading: Reading, memo: Memo) -> Vectors:
+    """The log odds of each sense."""
+    odds: Vectors = np.array(WEIGHTS, np.float32) @ votes(text, reading, memo)
     return odds

@@ -3,6 +3,7 @@
 import functools
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
@@ -17,6 +18,7 @@ _COMMON = 5  # uses in the tagged corpus that let a narrower verb stand in
 
 class Sense(NamedTuple):
     name: str  # WordNet's, as in "reserve.v.04"
+    lemma: str
     tag: str  # the word's Penn Treebank tag when it has this sense
     weight: float  # how often the word has this sense
     gloss: str
@@ -40,22 +42,29 @@ def look_up(phrase: str) -> list[Sense]:
                     for others in (synset.lemmas(), _narrower(synset), _antonyms(entry))
                 )
                 weight = _count(entry) + 1 / (rank + 1)
-                senses.append(Sense(synset.name(), tag, weight, _gloss(synset), *related))
+                senses.append(Sense(synset.name(), lemma, tag, weight, _gloss(synset), *related))
     return senses
 
 
-@functools.cache
-def reader() -> Any:
-    """NLTK's reader of WordNet. It needs that one data set, and downloads nothing."""
+@contextmanager
+def extra() -> Iterator[None]:
+    """Around the import of a package that the `wsd` extra brings."""
     try:
-        import lemminflect  # noqa: F401
-        import nltk
-        from nltk.corpus.reader import WordNetCorpusReader
+        yield
     except ImportError as error:
         raise IntentRecError(
             f"augment needs the package {error.name}. In a clone of intentrec, run: "
             'pip install ".[wsd]" && python -m nltk.downloader wordnet'
         ) from error
+
+
+@functools.cache
+def reader() -> Any:
+    """NLTK's reader of WordNet. It needs that one data set, and downloads nothing."""
+    with extra():
+        import lemminflect  # noqa: F401
+        import nltk
+        from nltk.corpus.reader import WordNetCorpusReader
 
     class EnglishReader(WordNetCorpusReader):  # type: ignore[misc]
         def map_wn(self, version: str = "wordnet") -> None:

@@ -31,11 +31,13 @@ class CachedEncoder:
         chunks = (self._chunk(texts[start : start + _CHUNK]) for start in range(0, len(texts), _CHUNK))
         return progress.track((features for chunk in chunks for features in chunk), "Encoding", len(texts))
 
+    def key(self, text: str, kind: str = "") -> bytes:
+        """Where the store has a text's features, or another kind of thing that this encoder made of it."""
+        prefix = hashlib.sha256(self._prefix + kind.encode()).digest() if kind else self._prefix
+        return hashlib.sha256(prefix + text.encode(errors="surrogatepass")).digest()[:20]
+
     def _chunk(self, texts: Sequence[str]) -> list[Features]:
-        keys = {
-            text: hashlib.sha256(self._prefix + text.encode(errors="surrogatepass")).digest()[:20]
-            for text in texts
-        }
+        keys = {text: self.key(text) for text in texts}
         found = self._store.get(list(keys.values()))
         new = [text for text, key in keys.items() if key not in found]
         packed = map_on_cores(lambda text: self.encoder.encode(text).pack(), new)
