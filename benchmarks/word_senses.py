@@ -16,7 +16,6 @@ import numpy as np
 from intentrec.augment import lesk, senses
 from intentrec.augment.memo import Memo
 from intentrec.encoder import catalog
-from intentrec.encoder.cached import CachedEncoder
 
 LESK_WEIGHTS = 0.25, 0.5, 1, 2, 4
 
@@ -51,7 +50,7 @@ def by_votes(weights, case, memo):
 
 def main():
     labelled = cases()
-    memo = Memo(CachedEncoder(catalog.load(catalog.sources("fast"))[0]))
+    memo = Memo(catalog.sources("fast")[0])
 
     def report(name, chosen):
         right = [sense in case.right for sense, case in zip(chosen, labelled, strict=True)]

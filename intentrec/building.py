@@ -33,7 +33,7 @@ def load_or_train(spec: Spec, sources: tuple[catalog.Source, ...]) -> tuple[Engi
         with suppress(OSError):
             os.utime(folder)
     except sealed.DamagedError:
-        files, encoded = _train(spec, encoder, sources[0].judge)
+        files, encoded = _train(spec, encoder, sources[0])
         report = TrainReport(True, encoded, fingerprint)
         _keep(folder, files)
     return Engine(artifact.from_files(files), encoder, fingerprint), report
@@ -42,7 +42,7 @@ def load_or_train(spec: Spec, sources: tuple[catalog.Source, ...]) -> tuple[Engi
 def train_afresh(spec: Spec, sources: tuple[catalog.Source, ...]) -> Engine:
     """No model is read from the cache or kept in it."""
     encoder, fingerprint = _identify(spec, sources)
-    return Engine(artifact.from_files(_train(spec, encoder, sources[0].judge)[0]), encoder, fingerprint)
+    return Engine(artifact.from_files(_train(spec, encoder, sources[0])[0]), encoder, fingerprint)
 
 
 def _identify(spec: Spec, sources: tuple[catalog.Source, ...]) -> tuple[Encoder, str]:
@@ -50,11 +50,11 @@ def _identify(spec: Spec, sources: tuple[catalog.Source, ...]) -> tuple[Encoder,
     return encoder, spec.fingerprint(revision + catalog.content_hash(sources[0].judge), RECIPE)
 
 
-def _train(spec: Spec, encoder: Encoder, judge: Path) -> tuple[dict[str, bytes], int]:
+def _train(spec: Spec, encoder: Encoder, source: catalog.Source) -> tuple[dict[str, bytes], int]:
     """The model as files, so that new and loaded ones are the same, and the number of texts encoded."""
     from intentrec.recipe import build
 
-    built, encoded = build(spec, encoder, judge)
+    built, encoded = build(spec, encoder, source)
     return artifact.to_files(built), encoded
 
 

@@ -2,25 +2,28 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import torch
 from safetensors.numpy import load_file
 
+from intentrec import augment
 from intentrec.declare.spec import Spec
 from intentrec.encoder.cached import CachedEncoder
+from intentrec.encoder.catalog import Source
 from intentrec.encoder.network import Encoder
 from intentrec.intents.train import fit_intents
 from intentrec.slots.train import fit_slots
 from intentrec.storage.artifact import Artifact
 
 
-def build(spec: Spec, encoder: Encoder, judge: Path) -> tuple[Artifact, int]:
+def build(spec: Spec, encoder: Encoder, source: Source) -> tuple[Artifact, int]:
     """The artifact, and the number of texts that the encoder had to see."""
     whole, tokens = CachedEncoder(encoder), CachedEncoder(encoder.first_only())
+    generated, encoded = augment.generate(spec, source)
     with _one_thread(), torch.inference_mode(False), torch.enable_grad():
-        artifact = {**fit_intents(spec, whole, load_file(judge)), "slots": fit_slots(spec, tokens)}
-    return artifact, whole.encoded + tokens.encoded
+        artifact = fit_intents(spec, whole, load_file(source.judge), generated)
+        artifact["slots"] = fit_slots(spec, tokens)
+    return artifact, encoded + whole.encoded + tokens.encoded
 
 
 @contextmanager

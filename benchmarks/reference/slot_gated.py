@@ -11,6 +11,7 @@ from torch.nn import functional
 from torch.nn.utils import rnn
 
 from intentrec import augment
+from intentrec.encoder import catalog
 from intentrec.evaluation.metrics import Prediction
 from intentrec.evaluation.protocols import Predictor, System
 from intentrec.evaluation.public import spans_from_tags
@@ -73,7 +74,7 @@ def _augmented(rows: Sequence[Row], similar: bool, dissimilar: bool) -> list[Row
     """Scaling factor 4. Dissimilar sentences are one more class, None, of at most the mean class's size."""
     spec = declare(rows, augment=4)._freeze()
     intents, made = {intent.name: intent for intent in spec.intents}, {True: [], False: []}
-    for item in augment.generate(spec, features.own_encoder()):
+    for item in augment.generate(spec, catalog.sources("fast")[0])[0]:
         text, mentions = render(item.sentence, intents[item.intent], spec.language)
         spans = tuple(Span(*mention) for mention in mentions)
         made[item.similar].append(Row(text, item.intent if item.similar else None, spans, rows[0].origin, {}))

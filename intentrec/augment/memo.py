@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from intentrec.encoder import catalog
 from intentrec.encoder.cached import CachedEncoder
 from intentrec.encoder.network import Features
 from intentrec.parallel import map_on_cores
@@ -21,11 +22,14 @@ Vectors = NDArray[np.float32]
 
 
 class Memo:
-    """Lasts for one training. Call `flush` at the end."""
+    """Lasts for one training. Call `flush` at the end. `encoded` counts the texts that were not known."""
 
-    def __init__(self, encoder: CachedEncoder) -> None:
-        self._encoder = encoder
-        self.knows = encoder.encoder.knows
+    def __init__(self, source: catalog.Source) -> None:
+        # As published: an adapter is worse at glosses, and each new one would move every filter's cosines.
+        self._encoder = catalog.load((source._replace(tuned_as=None),))[0]
+        self._cached = CachedEncoder(self._encoder)
+        self.knows = self._encoder.knows
+        self.encoded = 0
         self._store = FeatureStore()
         self._known: dict[bytes, bytes] = {}
         self._unsaved: dict[bytes, bytes] = {}
@@ -56,11 +60,11 @@ class Memo:
         self._unsaved = {}
 
     def _encode(self, texts: Sequence[str]) -> list[Features]:
-        self._encoder.encoded += len(texts)
-        return map_on_cores(self._encoder.encoder.encode, texts)
+        self.encoded += len(texts)
+        return map_on_cores(self._encoder.encode, texts)
 
     def _key(self, kind: str, name: str) -> bytes:
-        return self._encoder.key(name, f"augment {VERSION} {kind}")
+        return self._cached.key(name, f"augment {VERSION} {kind}")
 
     def _keep(self, entries: dict[bytes, bytes]) -> None:
         self._known |= entries

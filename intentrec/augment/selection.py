@@ -13,7 +13,7 @@ from intentrec.augment.memo import Memo
 from intentrec.augment.neighbours import Neighbours
 from intentrec.augment.variants import Variant, in_turn, variants
 from intentrec.declare.spec import Gap, IntentSpec, Sentence, Spec, digest, show
-from intentrec.encoder.cached import CachedEncoder
+from intentrec.encoder import catalog
 from intentrec.errors import IntentRecError
 from intentrec.text import sentence_key
 from intentrec.training.examples import Example, render
@@ -39,10 +39,13 @@ class _Source(NamedTuple):
     example: Example
 
 
-def generate(spec: Spec, encoder: CachedEncoder) -> list[Generated]:
-    """For each declared sentence, up to the scaling factor of similar ones, and as many dissimilar."""
+def generate(spec: Spec, encoder: catalog.Source) -> tuple[list[Generated], int]:
+    """For each declared sentence, up to the scaling factor of similar ones, and as many dissimilar.
+
+    With them comes the number of texts that the encoder had to see.
+    """
     if not spec.augment:
-        return []
+        return [], 0
     if not spec.english:
         raise IntentRecError(
             f"augment works for English only, and the model's language is {spec.language!r}. "
@@ -61,7 +64,7 @@ def generate(spec: Spec, encoder: CachedEncoder) -> list[Generated]:
         ]
     finally:
         memo.flush()
-    return [item for kind in zip(*made, strict=True) for item in _balanced(kind, factor)]
+    return [item for kind in zip(*made, strict=True) for item in _balanced(kind, factor)], memo.encoded
 
 
 def _sources(intent: IntentSpec, limit: int, language: str) -> list[_Source]:

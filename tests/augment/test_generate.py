@@ -11,20 +11,22 @@ from intentrec import Entity, Intent, IntentRec, augment
 from intentrec.augment import wordnet
 from intentrec.declare.spec import Gap, show
 from intentrec.encoder import catalog
-from intentrec.encoder.cached import CachedEncoder
 
 pytestmark = pytest.mark.usefixtures("needs_wordnet")
 
 
-def encoder():
-    return CachedEncoder(catalog.load(catalog.sources("fast"))[0])
+FAST = catalog.sources("fast")[0]
 
 
-def generate(*intents, factor=True, none=(), using=None):
+def counted(*intents, factor=True, none=(), encoder=FAST):
     model = IntentRec(augment=factor)
     model.add(*intents)
     model.add_none(none)
-    return augment.generate(model._freeze(), using or encoder())
+    return augment.generate(model._freeze(), encoder)
+
+
+def generate(*intents, **settings):
+    return counted(*intents, **settings)[0]
 
 
 def similar(generated):
@@ -139,25 +141,44 @@ def test_a_large_intent_gains_no_more_than_a_small_one():
 
 
 def test_a_huge_template_takes_bounded_work():
-    huge, cached = Intent("huge"), encoder()
+    huge = Intent("huge")
     huge.add_template("buy a car " + "(0|1|2|3|4|5|6|7|8|9)" * 3)
-    assert len({item.source for item in generate(huge, using=cached)}) == 10
-    assert cached.encoded < 300
+    made, encoded = counted(huge)
+    assert len({item.source for item in made}) == 10
+    assert encoded < 300
 
 
-def test_an_edit_works_out_only_its_own_sentence(cold_cache, monkeypatch):
+def test_an_edit_works_out_only_its_own_sentence(no_memo, monkeypatch):
     texts = ["I bought a car", "show me the picture", "start the movie"]
-    cold, warm, edited = encoder(), encoder(), encoder()
-    first = generate(Intent("a", texts), using=cold)
+    first, cold = counted(Intent("a", texts))
     monkeypatch.setattr(wordnet, "look_up", lambda phrase: pytest.fail(f"looked up {phrase}"))
-    assert generate(Intent("a", texts[::-1]), using=warm) == first
-    assert warm.encoded == 0
-    made = generate(Intent("a", [*texts, "start the car"]), using=edited)
+    assert counted(Intent("a", texts[::-1])) == (first, 0)
+    made, edited = counted(Intent("a", [*texts, "start the car"]))
     assert set(first) < set(made)
-    assert 0 < edited.encoded < cold.encoded / 4
+    assert 0 < edited < cold / 4
 
 
-def test_another_process_gives_the_same_offline(cold_cache):
+def test_known_sentences_import_neither_pywsd_nor_nltk(python):
+    program = """
+        import sys
+        from intentrec import Intent, IntentRec, augment
+        from intentrec.encoder import catalog
+
+        bot = IntentRec(augment=True)
+        bot.add(Intent("test", ["I bought a car"]))
+        made, _ = augment.generate(bot._freeze(), catalog.sources("fast")[0])
+        print(len(made), {"pywsd", "nltk"} & set(sys.modules))
+    """
+    count = len(variants_of("I bought a car"))
+    assert python(program) == f"{count} set()"
+
+
+def test_an_adapter_changes_nothing():
+    intent = Intent("a", ["I like the way you see her", "lock the door"])
+    assert counted(intent, encoder=FAST._replace(tuned_as=None))[0] == generate(intent)
+
+
+def test_another_process_gives_the_same_offline(no_memo):
     script = (
         "import socket; socket.socket.connect = None\n"
         "from test_generate import variants_of\n"

@@ -3,20 +3,20 @@ import sys
 import pytest
 
 from intentrec import Intent, IntentRec, IntentRecError, augment
-from intentrec.augment import wordnet
+from intentrec.augment import lesk, wordnet
 from intentrec.encoder import catalog
-from intentrec.encoder.cached import CachedEncoder
 
 
 @pytest.fixture(autouse=True)
-def unloaded(cold_cache, monkeypatch):
+def unloaded(no_memo, monkeypatch):
+    monkeypatch.setattr(lesk, "methods", lesk.methods.__wrapped__)
     monkeypatch.setattr(wordnet, "reader", wordnet.reader.__wrapped__)
 
 
 def generate(**settings):
     model = IntentRec(augment=True, **settings)
     model.add(Intent("buy", ["buy a car"]))
-    return augment.generate(model._freeze(), CachedEncoder(catalog.load(catalog.sources("fast"))[0]))
+    return augment.generate(model._freeze(), catalog.sources("fast")[0])
 
 
 def test_another_language_is_refused():
@@ -24,8 +24,8 @@ def test_another_language_is_refused():
         generate(language="de")
 
 
-@pytest.mark.parametrize("package", ["nltk", "lemminflect"])
-def test_a_missing_package_names_the_extra(package, monkeypatch):
+@pytest.mark.parametrize("package", ["nltk", "lemminflect", "pywsd.lesk"])
+def test_a_missing_package_names_the_extra(needs_wordnet, package, monkeypatch):
     monkeypatch.setitem(sys.modules, package, None)
     with pytest.raises(IntentRecError, match=r"pip install 'intentrec\[wsd\]'"):
         generate()

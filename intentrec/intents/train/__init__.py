@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 import torch
 
+from intentrec.augment import Generated
 from intentrec.declare.spec import IntentSpec, Spec
 from intentrec.encoder.cached import CachedEncoder
 from intentrec.intents import spelling, typos
@@ -29,10 +30,12 @@ _VOCABULARY, _STAND_IN_SENTENCES = 5_000, 20
 _SIMILAR_WEIGHT = 0.1
 
 
-def fit_intents(spec: Spec, encoder: CachedEncoder, judge: Mapping[str, np.ndarray]) -> Artifact:
+def fit_intents(
+    spec: Spec, encoder: CachedEncoder, judge: Mapping[str, np.ndarray], made: Sequence[Generated] = ()
+) -> Artifact:
     intents = len(spec.intents)
     rows, background = declared_rows(spec), background_rows()
-    generated = _generated(spec, encoder)
+    generated = _rendered(spec, made)
 
     # None examples stay out of attention, so that they cannot blur what tells the intents apart.
     examples = [row for row in rows if row.label < intents and row.weight == 1]
@@ -75,15 +78,11 @@ def fit_intents(spec: Spec, encoder: CachedEncoder, judge: Mapping[str, np.ndarr
     return {"intents": Section(meta, arrays | scorer), "declared": index_declared(spec, rows)}
 
 
-def _generated(spec: Spec, encoder: CachedEncoder) -> list[tuple[str, int, bool]]:
-    """Each sentence that augmentation makes, its intent, and whether it is similar."""
-    if not spec.augment:
-        return []
-    from intentrec.augment import generate
-
+def _rendered(spec: Spec, made: Sequence[Generated]) -> list[tuple[str, int, bool]]:
+    """Each sentence that augmentation made, its intent, and whether it is similar."""
     labels = {intent.name: label for label, intent in enumerate(spec.intents)}
-    made = ((made, labels[made.intent]) for made in generate(spec, encoder))
-    return [(render(m.sentence, spec.intents[n], spec.language).text, n, m.similar) for m, n in made]
+    labelled = ((one, labels[one.intent]) for one in made)
+    return [(render(m.sentence, spec.intents[n], spec.language).text, n, m.similar) for m, n in labelled]
 
 
 def _stand_ins(intent: IntentSpec, language: str) -> dict[str, str]:
