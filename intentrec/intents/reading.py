@@ -100,6 +100,8 @@ class Reader:
             rest = blank(text, [cue.span() for cue in REFUSAL.finditer(clean)])
             odds[DECLINES] = self.read(rest, turn).logits
             odds[ASKS], refuses = np.minimum(odds[DECLINES], 0) + _OVERRULED, True
+        if not owners and (label := self.scorer.opposed(likeness)) is not None:
+            _decline(odds[:, label])
         logits = _logits(odds)
         return Reading(
             text, start, features, likeness, odds, logits, int(logits.argmax()), bool(owners), refuses
@@ -197,6 +199,12 @@ def _settle(odds: Vector, owners: list[int]) -> None:
     _lower(asks, _OVERRULED)
     asks[intents] = share + 1e-5 * np.arange(len(intents))
     odds[DECLINES:].clip(max=NEVER, out=odds[DECLINES:])
+
+
+def _decline(odds: Vector) -> None:
+    """Turn the odds that one intent is asked for into odds that it is declined, unless it is excluded."""
+    if odds[ASKS] > -np.inf:
+        odds[ASKS], odds[DECLINES] = min(odds[ASKS], _OVERRULED), max(odds[ASKS], odds[DECLINES], SETTLED)
 
 
 def _lower(odds: Vector, ceiling: float) -> None:

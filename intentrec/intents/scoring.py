@@ -43,6 +43,8 @@ class Scorer:
         self._coefficients, self._traits = arrays["coefficients"], arrays["traits"]
         self.labels = arrays["labels"]
         self._meanings = arrays.get("meanings")
+        # Under `augment`, the last landmarks are dissimilar sentences: their intents and least cosines.
+        self._opposed, self._reach = arrays.get("opposed", ()), arrays.get("reach", ())
         self._view_centres = [arrays["view_centres"][:, part].copy() for part in _PARTS if self.has_views]
         self._judge = {name.removeprefix(_JUDGE): arrays[name] for name in arrays if name.startswith(_JUDGE)}
         self.intents, self._width = self._centres.shape
@@ -82,6 +84,14 @@ class Scorer:
     def odds(self, likeness: Likeness) -> Vector:
         odds: Vector = judge.judge(self._judge, self.evidence(likeness))
         return odds
+
+    def opposed(self, likeness: Likeness) -> int | None:
+        """The intent that has a dissimilar sentence as the text's nearest landmark, and within its reach."""
+        if not len(self._opposed):
+            return None
+        place = int(likeness.cosines.argmax()) - len(likeness.cosines)
+        reached = -place <= len(self._opposed) and likeness.cosines[place] > self._reach[place]
+        return int(self._opposed[place]) if reached else None
 
     def among(self, likeness: Likeness, allowed: list[int], twins: Sequence[Sequence[int]]) -> Likeness:
         """The likeness had the bot lacked the excluded intents that look like the nearest allowed one.

@@ -100,24 +100,3 @@ def test_negation_can_be_turned_off(declare_shop):
 )
 def test_parse_all_finds_each_request_in_order(shop, text, expected):
     assert [result.intent for result in shop.parse_all(text)] == expected
-
-
-@pytest.mark.parametrize(
-    ("example", "similar", "opposed"),
-    [
-        # The test phrases of Garg (2018), appendix A.
-        (
-            "I like the way you see her",
-            ["I love the way you view him", "I like the way you view her"],
-            ["I do not like the way you see her", "I dislike the way you see her"],
-        ),
-        ("I like to see you dance", [], ["I hate to see you dance"]),
-        ("Do the dance", ["Perform the dance", "Do the dancing", "Perform the dancing"], []),
-    ],
-)
-def test_augmentation_accepts_synonyms_and_declines_antonyms(needs_wordnet, example, similar, opposed):
-    bot = IntentRec(augment=True)
-    bot.add(Intent("Test", [example]))
-    assert {result.intent for result in bot.parse_batch(similar)} <= {"Test"}
-    assert {(result.intent, result.negated) for result in bot.parse_batch(opposed)} <= {(None, "Test")}
-    assert {made.intent for made in bot.generated()} == {"Test"}

@@ -17,6 +17,7 @@ from intentrec.intents.train import unlabeled
 from intentrec.intents.train.declared import index_declared
 from intentrec.intents.train.embedding import fit_embedder
 from intentrec.intents.train.fitting import fit_scorer
+from intentrec.intents.train.opposites import add_opposites
 from intentrec.lang.clauses import REFUSAL
 from intentrec.storage.artifact import Artifact, Section
 from intentrec.text import normalise
@@ -50,10 +51,7 @@ def fit_intents(
         first = next(embeddings)
         return torch.from_numpy(np.fromiter(chain([first], embeddings), (np.float32, len(first)), len(texts)))
 
-    taught = rows + [
-        Row(text, label, _SIMILAR_WEIGHT) if similar else Row(text, intents)
-        for text, label, similar in generated
-    ]
+    taught = rows + [Row(text, label, _SIMILAR_WEIGHT) for text, label, similar in generated if similar]
     embeddings, around = embed([row.text for row in taught]), embed([row.text for row in background])
     scorer, landmarks = fit_scorer(taught, embeddings, around, spec, width)
     if spec.unlabeled:
@@ -63,6 +61,8 @@ def fit_intents(
             adopted, embedded = logs.adopted(Scorer(arrays | scorer))
             together = torch.cat([embeddings, embedded])
             scorer, landmarks = fit_scorer(taught + adopted, together, around, spec, width)
+    if spec.negation and (dissimilar := [Row(text, n) for text, n, similar in generated if not similar]):
+        scorer |= add_opposites(scorer, dissimilar, embeddings, embed)
 
     words = Counter(word for row in examples for word in typos.WORD.findall(row.text.lower()))
     meta = {

@@ -38,21 +38,17 @@ def fit_scorer(
     sizes = torch.bincount(labels, weights, intents)[:intents].float()
     means = sums[:-1] / sizes[:, None]
 
-    def for_kernel(embedded: torch.Tensor) -> torch.Tensor:
-        if embedded.shape[1] == width:
-            return embedded
-        meanings = embedded[:, width:][:, views.MEANING]
-        return torch.cat([embedded[:, :width] * (1 - MEANING_SHARE) ** 0.5, meanings * MEANING_SHARE**0.5], 1)
-
     marks = _landmarks(rows)
-    own = for_kernel(torch.cat([embeddings[marks[labels[marks] < intents]], means]))
-    nearness = (for_kernel(around) @ unit(own).T).amax(1)
+    own = for_kernel(torch.cat([embeddings[marks[labels[marks] < intents]], means]), width)
+    nearness = (for_kernel(around, width) @ unit(own).T).amax(1)
     order = nearness.argsort(descending=True, stable=True)
     kept = around[order[nearness[order] < _COVERED][:_BACKGROUND_KEPT]]
     landmarks, nobody = torch.cat([embeddings[marks], kept]), torch.full((len(kept),), BACKGROUND)
 
     chunks = zip(embeddings.split(4096), labels.split(4096), weights.split(4096), strict=True)
-    taught = ((for_kernel(chunk), *rest) for chunk, *rest in [*chunks, (kept, nobody, torch.ones(len(kept)))])
+    taught = (
+        (for_kernel(chunk, width), *rest) for chunk, *rest in [*chunks, (kept, nobody, torch.ones(len(kept)))]
+    )
     vectors, seen = means[:, :width], means[:, width:]
     traits = [torch.full((intents,), value) for value in (float(not spec.english), math.log(intents))]
     traits += [sizes.log(), vectors.norm(dim=1)]
@@ -60,7 +56,7 @@ def fit_scorer(
         "landmarks": landmarks[:, :width],
         # A faint row teaches the ridge and the centres, but is nobody's nearest example.
         "labels": torch.cat([labels.where(weights == 1, BACKGROUND)[marks], nobody]),
-        "coefficients": fit_ridge(taught, for_kernel(landmarks), intents + 1),
+        "coefficients": fit_ridge(taught, for_kernel(landmarks, width), intents + 1),
         "intent_centres": unit(vectors),
     }
     if seen.shape[1]:
@@ -72,6 +68,13 @@ def fit_scorer(
     return {name: array.contiguous().numpy() for name, array in arrays.items()}, [
         rows[n] for n in marks.tolist()
     ]
+
+
+def for_kernel(embedded: torch.Tensor, width: int) -> torch.Tensor:
+    if embedded.shape[1] == width:
+        return embedded
+    meanings = embedded[:, width:][:, views.MEANING]
+    return torch.cat([embedded[:, :width] * (1 - MEANING_SHARE) ** 0.5, meanings * MEANING_SHARE**0.5], 1)
 
 
 def _landmarks(rows: Sequence[Row]) -> torch.Tensor:
