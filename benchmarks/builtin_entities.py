@@ -26,12 +26,15 @@ OUTCOMES = ("right", "piece", "wrong", "nothing")
 OPENING = r"(?i)\W*(?:(?:at|on|in|for|the|um|am|im|a|à|el|la|las|le|en)\b\W*)*"
 
 
-def intentrec(row, language, now):
-    # Of times, proposals count too: the worst case for wrong values. Any number is a proposal of an amount.
-    found = builtin.find(
-        row["kind"], row["text"], language=language, now=now, proposals=row["kind"] in TEMPORAL
-    )
+def intentrec(row, language, now, expected=False):
+    # Proposed times count, which is the worst case for wrong values. Any number is a proposed amount.
+    options = {"expected": expected, "proposals": row["kind"] in TEMPORAL}
+    found = builtin.find(row["kind"], row["text"], language=language, now=now, **options)
     return [(match.start, match.end, match.value) for match in found]
+
+
+def intentrec_expecting(row, language, now):
+    return intentrec(row, language, now, expected=True)
 
 
 def chronologia(row, language, now):
@@ -98,7 +101,9 @@ def _without(text, remainder):
     return (used[0].start(), used[-1].end()) if used else (0, len(text))
 
 
-READERS = {reader.__name__: reader for reader in (intentrec, chronologia, ovos, duckling)}
+READERS = {
+    reader.__name__: reader for reader in (intentrec, intentrec_expecting, chronologia, ovos, duckling)
+}
 
 
 def agrees(value, gold):
@@ -145,15 +150,16 @@ def main():
     parser.add_argument("--language", nargs="+", default=["en", "de", "es", "fr"])
     parser.add_argument("--show", choices=OUTCOMES, nargs="+", default=[], help="print these rows of `dev`")
     options = parser.parse_args()
+    is_ours = options.reader.startswith("intentrec")
     counts = defaultdict(Counter)
     for language in options.language:
         for row in map(json.loads, (options.folder / f"{language}.jsonl").read_text("utf-8").splitlines()):
-            if row["kind"] not in TEMPORAL and options.reader != "intentrec":
+            if row["kind"] not in TEMPORAL and not is_ours:
                 continue
             try:
                 found = READERS[options.reader](row, language, datetime.fromisoformat(row["now"]))
             except Exception:
-                if options.reader == "intentrec":
+                if is_ours:
                     raise
                 found = []
             outcome = judge(row, found)

@@ -70,7 +70,7 @@ def find(
 
 
 def samples(kind: str, language: str) -> tuple[str, ...]:
-    """Typical phrases that `find` reads whole, for examples whose author gave no text."""
+    """Typical phrases that `find` reads or proposes whole, for examples whose author gave no text."""
     check(kind, language)
     return typical_phrases(kind, split_tag(language)[0])
 

@@ -33,8 +33,10 @@ TEXTS = st.lists(st.one_of(st.sampled_from(PIECES), st.just(" "), st.text(max_si
 @pytest.mark.parametrize(("kind", "language"), SUPPORTED)
 def test_samples_are_read_whole(read, kind, language):
     phrases = samples(kind, language)
-    assert 6 <= len(set(phrases)) == len(phrases) <= 12
-    assert [phrase for phrase in phrases if len(read(kind, phrase, language=language)) != 1] == []
+    assert 6 <= len(set(phrases)) == len(phrases) <= 14
+    assert [
+        phrase for phrase in phrases if len(read(kind, phrase, language=language, proposals=True)) != 1
+    ] == []
 
 
 @pytest.mark.parametrize(
@@ -68,7 +70,7 @@ def test_offsets_survive_any_unicode(now, noise, data):
     kind = data.draw(st.sampled_from(KINDS))
     phrase = data.draw(st.sampled_from(samples(kind, "en")))
     text = f"İß{noise} ok! {phrase}"
-    last = find(kind, text, language="en", now=now)[-1]
+    last = find(kind, text, language="en", now=now, proposals=True)[-1]
     assert text[last.start : last.end] == phrase
 
 

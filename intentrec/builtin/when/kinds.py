@@ -18,7 +18,7 @@ from intentrec.builtin.when.whole import whole_stretches
 
 _NO_SUCH_TIME = (ValueError, OverflowError)
 _BOUNDS = {"after", "before", "between", "from", "by", "starting"}
-_CONTRASTS = {"or", "not", "but", "instead", "than", "so", "because"}
+_CONTRASTS = {"or", "not", "but", "instead", "than", "except", "so", "because"}
 
 
 def find_date(query: Query) -> Iterator[Match]:
@@ -99,7 +99,7 @@ def _joined(line: Line) -> list[Stretch]:
 
     Each piece that has a day or a time then has the value of the whole.
     """
-    found = list(whole_stretches(line))
+    found = whole_stretches(line)
     if not 2 <= len(found) <= 3 or any(one.first.instant or (one.last and one.first.days) for one in found):
         return found
     both: Moment | None = found[0].first

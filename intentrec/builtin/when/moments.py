@@ -8,7 +8,7 @@ from intentrec.builtin.when.days import Days
 from intentrec.builtin.when.durations import Length
 from intentrec.builtin.when.line import Line
 from intentrec.builtin.when.relative import read_days, read_offset
-from intentrec.builtin.when.wording import PART
+from intentrec.builtin.when.wording import DAY_NAME, PART
 from intentrec.builtin.when.zones import read_zone
 
 _PART = rf"(?:(early|mid|late) (?:- )?)?({PART}) "
@@ -75,6 +75,9 @@ def _read_instant(line: Line, position: int) -> Moment | None:
         is_opener = (
             line.previous(position) in ("", ".", ",", "ok", "and") and line.word(now.end()).isidentifier()
         )
+        # In "it is now on Friday" it marks a change.
+        if line.match(rf"(?:at |on |in )?(?:the )?(?:\d|{DAY_NAME} )", now.end()):
+            return None
         is_farewell = line.previous(position) == "for" and line.previous(position, 2) in _ENOUGH
         sure = now[0] != "now " or not (is_opener or is_farewell)
         return Moment(position, now.end(), instant=(Length(now.end(), {"second": 0}), 1), sure=sure)

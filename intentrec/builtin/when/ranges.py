@@ -14,7 +14,7 @@ def as_range(line: Line, stretch: Stretch) -> tuple[int, int, Range]:
     """The range and where its words lie. A lone time of day gives an empty one."""
     start, end, moment, last, length = stretch
     lead = line.behind(r"(\w+) (?:on |at |around |about |the )*", start)
-    opener = lead[1] if lead else ""
+    opener = lead[1].replace("through", "until") if lead else ""
     if length:
         begins = place_moment(line, moment).start
         return start, end, Range(begins, length.counted_from(begins))

@@ -24,7 +24,8 @@ def read_days(line: Line, position: int) -> Found | None:
     found = _read_one(line, position)
     other = found and _read_one(line, line.skip(r"(?:[-,/(] )?(?:on |of |in (?=M))?(?:the (?=W))?", found[0]))
     both = found and other and intersect(line, found[1], other[1])
-    if not (found and other and both):
+    # "The third Friday" is no Friday the 3rd.
+    if not (found and other and both) or line.match(r"(?:the )?[1-5]th W", position):
         return found
     return line.skip(r"\) ", other[0]) if line.word(found[0]) == "(" else other[0], both
 
@@ -84,7 +85,11 @@ def _shifted(line: Line, position: int) -> Found | None:
     length = Length(single.end(), {"day": 1}) if single else read_length(line, counted)
     if not length or not length.is_whole_days or "night" in length.parts:
         return None
-    british = "|on |(?=today |tomorrow )" if "week" in length.parts and counted == position else ""
+    british = (
+        "|on |(?=today |tomorrow )"
+        if length.parts.keys() & {"week", "fortnight"} and counted == position
+        else ""
+    )
     link = line.match(f"after |from |before {british}", length.end)
     base = link and read_date(line, line.skip("the (?=[WH])", link.end()))
     if not link or not base:

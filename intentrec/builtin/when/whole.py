@@ -4,14 +4,14 @@ The grammar need not know a phrase to refuse its pieces. "The second Tuesday aft
 week after" fail here as any other phrase does whose words go on past what was read.
 """
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from intentrec.builtin.query import compiled
-from intentrec.builtin.when.line import Line
+from intentrec.builtin.when.line import PREPOSITIONS, Line
+from intentrec.builtin.when.moments import Moment
 from intentrec.builtin.when.stretches import Stretch, stretches
-from intentrec.builtin.when.wording import DAY_NAME, PART
+from intentrec.builtin.when.wording import DAY_NAME, PART, word_set
 
 
 class _Scale(NamedTuple):
@@ -35,11 +35,12 @@ _HOURS = _Scale(
     rf"U(?:hour|minute|second)|half|quarter|(?:the|{_POINTER}) {PART}|(?<!for )(?<!of )\d\d?(?= past )",
 )
 _SHIFT = rf"(?:{_POINTER}|every|\d+th|mid)"
+_BEFORE_AN_ANSWER = PREPOSITIONS | word_set("it is say maybe about around yes no ok and or")
 _FILLER = "(?:the |around |about |a )*"
 _LINK = rf"(?:- |\( |on |in |at |of |after |before |since )?{_FILLER}"
 # These leave the day as it is, and change how much of it, or of the time around it, is meant.
 _OPENS_RANGE = (
-    r"(?:early|late|earlier|later)(?: in| on)?|(?:more|less|greater) than|between|within|over(?= \d)"
+    r"(?:early|late|earlier|later)(?: in| on)?|(?:more|less|greater) than|(?:early|mid) to|between|within"
     rf"|(?:{DAY_NAME}|now) (?:to|until|through|-)"
 )
 _ENDS_RANGE = (
@@ -48,7 +49,7 @@ _ENDS_RANGE = (
 )
 
 
-def whole_stretches(line: Line) -> Iterator[Stretch]:
+def whole_stretches(line: Line) -> list[Stretch]:
     found = list(stretches(line))
     bound, listed = set(), set()
     for one, other in pairwise(found):
@@ -56,11 +57,10 @@ def whole_stretches(line: Line) -> Iterator[Stretch]:
             listed.add(one.end)  # As in "Monday Tuesday" and "9am 10am".
         elif compiled(_LINK).fullmatch(line.text, one.end, other.start) and _bear_on_kind(line, one, other):
             bound |= {one.start, other.start}
-    for stretch in found:
-        goes_back = stretch.start not in listed and _goes_back(line, stretch)
-        goes_on = stretch.end not in listed and _goes_on(line, stretch)
-        if not (stretch.start in bound or goes_back or goes_on):
-            yield stretch
+    bound |= {one.start for one in found if one.start not in listed and _goes_back(line, one)}
+    bound |= {one.start for one in found if one.end not in listed and _goes_on(line, one)}
+    # Beside a phrase that was not read, a bare number is more of that phrase than an answer.
+    return [one for one in found if one.start not in bound and (one.first.sure or one.last or not bound)]
 
 
 def _shape(line: Line, stretch: Stretch) -> str:
@@ -92,10 +92,20 @@ def _goes_back(line: Line, stretch: Stretch) -> bool:
     # "The next 5pm train" is at 5pm.
     if _DAYS in _scales(line) and stretch.first.clock_span[0] != stretch.start:
         patterns.append(f"{_SHIFT} (?:- )?")
+        patterns += [r"(?:\d|a) U(?:week|fortnight) "] if line.word(stretch.start)[0] == "W" else []
+    if not (stretch.first.sure or stretch.last) and _is_label(line, stretch.start):
+        return True
     if line.query.kind == "datetime_range" and not stretch.last:
         patterns.append(f"(?:{_OPENS_RANGE}) {_FILLER}")
     found = (line.behind(pattern, stretch.start) for pattern in patterns)
     return any(words and (not words.lastgroup or line.is_clear(words.start())) for words in found)
+
+
+def _is_label(line: Line, position: int) -> bool:
+    """Whether a bare answer belongs to the word before it: "week 3", "Ramadan 2030"."""
+    before = line.previous(position)
+    is_year = line.match(r"\d{4} ", position) and before.isidentifier() and before not in _BEFORE_AN_ANSWER
+    return bool(is_year or line.behind(rf"{_RUN} (?:\d+ of )?", position))
 
 
 def _goes_on(line: Line, stretch: Stretch) -> bool:
@@ -104,29 +114,35 @@ def _goes_on(line: Line, stretch: Stretch) -> bool:
         name = line.match(rf"{_LINK}(?:{_SHIFT} |this |\d+ )*?({scale.names}) ", stretch.end)
         if name and line.is_clear(name.start(1)):
             return True
-    # A number with nothing to count is a day, a year, an hour or a minute that was not read.
-    number = line.match(r"(?:[-/] )?\d\d?(?:th)? |(?:[,-] |of |in )?(?:1[6-9]|20)\d\d ", stretch.end)
-    extends_days = last.days_span[1] == stretch.end and line.previous(stretch.end) not in (
-        "today",
-        "tomorrow",
-    )
-    if number and line.closes(number.end()) and (_DAYS if extends_days else _HOURS) in scales:
+    if _has_unread_number(line, stretch.end, last) or _has_unread_hour(line, stretch.end, last):
         return True
     patterns = [_ENDS_RANGE] if line.query.kind == "datetime_range" else []
     if _DAYS in scales:
         patterns += [rf"of {_FILLER}{_RUN}|the {_RUN} (?:after|before)|after next|before last|weekend"]
+        patterns += [r"(?:next|last|Uweek)(?= [.,!?] | $| at )"]
+    if _HOURS in scales or last.instant:
+        patterns += ["and (?:a )?(?:half|quarter|bit)|at (?:half|quarter)"]
     if _HOURS in scales and last.clock:
-        patterns += [r"and (?:a )?(?:half|quarter|bit)|minus_|(?:gone_|and) (?:of )?\d+ Uminute"]
+        patterns += [r"minus_|(?:gone_|and) (?:of )?\d+ Uminute"]
         patterns += [] if last.clock.settled or last.clock.past else [r"\d+ Uminute"]
-    return any(line.match(f"(?:{pattern}) ", stretch.end) for pattern in patterns) or (
-        _HOURS in scales and not last.clock and _has_unread_hour(line, stretch.end)
+    return any(line.match(f"(?:{pattern}) ", stretch.end) for pattern in patterns)
+
+
+def _has_unread_number(line: Line, end: int, last: Moment) -> bool:
+    """A number with nothing to count is a day, a year, an hour or a minute: "Friday 27", "July 5 or 6"."""
+    before = line.previous(end)
+    on_days = last.days_span[1] == end and before not in ("today", "tomorrow")
+    joints = "[-/,]|or|and" if on_days and before[0].isdigit() else "[-/]|or"
+    number = line.match(
+        rf"(?:(?:{joints}) )?\d\d?(?:th)? (?!M|of M)|(?:[,-] |of |in )?(?:1[6-9]|20)\d\d ", end
     )
+    return bool(number and line.closes(number.end()) and (_DAYS if on_days else _HOURS) in _scales(line))
 
 
-def _has_unread_hour(line: Line, position: int) -> bool:
+def _has_unread_hour(line: Line, end: int, last: Moment) -> bool:
     """As in "tomorrow at 8 downtown" and "tomorrow 8h", but not "tomorrow at 8 Main Street"."""
-    hour = line.match(r"(?:(at|around) )?(?:1?\d|2[0-4])(?:\.\d\d)? (?![%$€£]|things_ )", position)
-    if not hour:
+    hour = line.match(r"(?:(at|around) )?(?:1?\d|2[0-4])(?:\.\d\d)? (?![%$€£]|things_ )", end)
+    if not hour or last.clock or _HOURS not in _scales(line):
         return False
     is_short_unit = line.word(hour.end()) == "Uhour" and line.typed(hour.end()) == "h"
     return not line.is_capitalised(hour.end()) if hour[1] else is_short_unit

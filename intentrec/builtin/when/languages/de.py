@@ -109,7 +109,8 @@ _WORDS = {
     "cet": "mez, mesz, cet, cest",
     "please": "bitte, danke, ich, wir, es, ist, wäre, geht, passt, mit, bei, wenn, dann, noch, habe, kann",
     "things_": "prozent, grad, euro, eur, cent, punkte, personen, leute, stufe(|n), stock, etage, platz",
-    "_": "(guten|schönen|ganzen) (morgen|tag|abend), moin, gute nacht, schönes wochenende",
+    "_": "(gut|schön|ganz)e(n|r) (morgen|tag|abend), morgen (zusammen|allerseits), "
+    "gute nacht, schönes wochenende",
     "H12/24": "heiligabend, heilig(er|en) abend, weihnachtsabend",
     "H12/25": "weihnachten, weihnachtstag, erste(|n|r) weihnachts(tag|feiertag)",
     "H12/26": "zweite(|n|r) weihnachts(tag|feiertag)",
@@ -146,7 +147,7 @@ _RULES = (
     Rule(r"(?<=at |around |half |oclock )(\d\d?)th (?!M)", r"\1"),
     Rule(r"a (?=oclock )", "1"),
     Rule(r"(?<=W\d )tomorrow ", "morning"),
-    Rule(r"(?<=^ )tomorrow (?=! \S|, please \S+ \S)", "_"),  # "Morgen!" is a greeting.
+    Rule(r"(?<=^ )tomorrow (?=! \S|, (?:_|please) (?:[^\d ]+ ){2})", "_"),  # "Morgen!" is a greeting.
     Rule(rf"(?:on|for) the ((?:early |late )?{PART}) ", r"in the \1"),
     Rule(r"on the noon ", "at noon"),
     Rule(r"(?<=oclock |\d )noon ", "in the afternoon"),

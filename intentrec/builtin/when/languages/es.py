@@ -114,7 +114,8 @@ _WORDS = {
     "cet": "cet, cest",
     "please": "por favor, porfa, gracias, si, que, me, es, son, estaría, sería, tengo, puedo, quiero",
     "things_": "por ciento, grados, euros, pesos, dólares, personas, piso, planta",
-    "_": "santo domingo, buenos días, buenas (tardes|noches), buen (día|fin de semana)",
+    "_": "santo domingo, (buena|bonita|linda|hermosa) mañana, "
+    "buenos días, buenas (tardes|noches), buen (día|fin de semana)",
     "H12/24": "nochebuena",
     "H12/25": "navidad, día de navidad",
     "H12/31": "nochevieja, fin de año",

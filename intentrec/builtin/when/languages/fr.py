@@ -154,6 +154,7 @@ _RULES = (
     Rule(r"(\d+) hour_ ", r"\1:00"),
     Rule(r"(?<=:\d\d |midnight |noon )oclock ", ""),
     Rule(r"during_ ", "for"),
+    Rule(r"(?<=Uweek |Umonth |Uyear |W\d )of after (?=[.,!?] |$|at )", "next"),
     Rule(rf"(?:at )?the end of the ({PART}) ", r"late_ \1"),
     Rule(rf"(?:(?:of |in |to |for )?the|in) ({PART}) (?!of )", r"in the \1"),
     Rule(rf"in the ({PART}) (early|late) ", r"in the \2 \1"),
