@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from intentrec.builtin.languages import WORDS, country
+from intentrec.builtin.languages import country
 from intentrec.builtin.query import Match, Query, compiled
 
 if TYPE_CHECKING:
@@ -50,18 +50,8 @@ def _trimmed(url: str) -> str:
     return url[:end]
 
 
-def find_phone(query: Query) -> list[Match]:
+def find_phone(query: Query) -> Iterator[Match]:
     """Numbers in E.164 form. A bare answer that fits no numbering plan keeps its digits."""
-    found = list(_in_digits(query))
-    if query.language in WORDS:
-        from intentrec.builtin.spelled import dictated
-
-        for start, end, digits, _ in dictated(query.folded, query.language):
-            found += [Match(start, end, match.value) for match in _in_digits(query._replace(folded=digits))]
-    return sorted(found, key=lambda match: match.start)
-
-
-def _in_digits(query: Query) -> Iterator[Match]:
     for run in compiled(r"[+(]{0,2}\d(?:[ ()./-]{0,3}\d){6,}").finditer(query.folded):
         if not query.bare:
             yield from _dialable(query, *run.span())

@@ -9,7 +9,7 @@ from unicodedata import numeric
 
 from intentrec.builtin.languages import WORDS, locale
 from intentrec.builtin.query import Query, compiled
-from intentrec.builtin.spelled import WORD, dictated, is_number_word, spelled_numbers
+from intentrec.builtin.spelled import WORD, is_number_word, spelled_numbers
 
 # The default context would round a long number to 28 digits.
 EXACT = Context(prec=MAX_PREC)
@@ -57,7 +57,7 @@ def numerals(query: Query) -> list[Numeral]:
         for number in spelled_numbers(query.folded, query.language)
         if not number.ordinal
     }
-    pieces = [*_in_digits(query), *_idioms(query), *_dictated(query), *spelled.values()]
+    pieces = [*_in_digits(query), *_idioms(query), *spelled.values()]
     found: list[Numeral] = []
     for piece in sorted(pieces, key=lambda piece: (piece.start, -piece.end)):
         if (not found or piece.start >= found[-1].end) and not _is_vague(query, piece):
@@ -185,12 +185,6 @@ def _with_fraction(query: Query, numeral: Numeral, scale: int) -> Numeral:
         return numeral
     share = Decimal("0.25" if part["one"] else "0.75" if part["three"] else "0.5")
     return Numeral(numeral.start, part.end(), EXACT.add(numeral.value, scaled(share, scale)))
-
-
-def _dictated(query: Query) -> Iterator[Numeral]:
-    return (
-        Numeral(run.start, run.end, Decimal(run.digits)) for run in dictated(query.folded, query.language)
-    )
 
 
 def _is_scale_word(word: str, language: str) -> bool:

@@ -60,25 +60,6 @@ def spelled_numbers(folded: str, language: str) -> list[Spelled]:
     return numbers
 
 
-def dictated(folded: str, language: str) -> list[Spelled]:
-    """Three or more digits that are read out one by one: "four oh one seven"."""
-    runs: list[Spelled] = []
-    for word in compiled(WORD).finditer(folded):
-        if digit := _digit(word[0], language):
-            if runs and folded[runs[-1].end : word.start()] in (" ", "-"):
-                runs[-1] = runs[-1]._replace(end=word.end(), digits=runs[-1].digits + digit)
-            elif word[0] != "oh":
-                runs.append(Spelled(*word.span(), digit, ordinal=False))
-    return [run for run in runs if len(run.digits) >= 3]
-
-
-def _digit(word: str, language: str) -> str:
-    if word == "oh":
-        return "0"
-    digits = alpha2digit(word, language, 0) if is_number_word(word, language) else ""
-    return digits if len(digits) == 1 else ""
-
-
 def _runs(indices: list[int]) -> list[list[int]]:
     """First and last of each group of near neighbours; "and" or "point" may stand between two."""
     runs: list[list[int]] = []

@@ -15,6 +15,8 @@ from intentrec.slots.schema import Schema
 from intentrec.slots.words import Words
 from intentrec.text import is_english
 
+_AMOUNTS = ("money", "percentage", "temperature")
+
 
 class Finder:
     def __init__(
@@ -68,7 +70,14 @@ class Finder:
                     found.append(
                         Candidate(first, stop, number, match.sure, match.value, match.start, match.end)
                     )
-        return found
+        return self._without_amounts_as_counts(found)
+
+    def _without_amounts_as_counts(self, found: list[Candidate]) -> list[Candidate]:
+        """The 900 of "$900", or of "900 to 1400 dollars", is no `number`."""
+        kinds = self._schema.kinds
+        amounts = (one for one in found if one.firm and kinds[one.kind].builtin in _AMOUNTS)
+        taken = {at for amount in amounts for at in range(amount.first, amount.stop)}
+        return [one for one in found if one.first not in taken or kinds[one.kind].builtin != "number"]
 
     def _read(self, number: int, now: datetime | None, expected: bool, text: str) -> list[builtin.Match]:
         kind = self._schema.kinds[number]

@@ -26,7 +26,6 @@ NUMBERS = {
     Decimal("20.75"): ["twenty and three quarters", "20 and three quarters"],
     250_000: ["a quarter million", "a quarter of a million"],
     750_000: ["three quarters of a million"],
-    4017: ["order [four oh one seven]", "four zero one seven"],
 }
 
 

@@ -55,7 +55,3 @@ def test_no_phone(read, text):
 
 def test_an_answer_that_fits_no_numbering_plan_keeps_its_digits(read):
     assert read("phone", "020 7946 0958", expected=True) == ["02079460958"]
-
-
-def test_a_phone_number_may_be_read_out(read):
-    assert read("phone", "call [two one two five five five oh one two three] today") == ["+12125550123"]

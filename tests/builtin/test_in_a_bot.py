@@ -65,3 +65,16 @@ def praxis():
 def test_a_german_bot_reads_dates(praxis, now, text, slots):
     result = praxis.parse(text, now=now)
     assert (result.intent, result.to_dict()["slots"]) == ("termin", slots)
+
+
+def test_the_lower_end_of_a_price_range_is_no_count():
+    money, beds = Entity.builtin("money"), Entity.builtin("number").slot("beds")
+    low, high = money.slot("low"), money.slot("high")
+    model = IntentRec(threshold=0.2)
+    model.add(
+        Intent(
+            "find", [("flats with", beds, "beds"), ("flats between", low, "and", high), ("flats under", high)]
+        )
+    )
+    slots = model.parse("any flats between 700 and 950 dollars").slots
+    assert slots == {"low": Money(700, "USD"), "high": Money(950, "USD")}
