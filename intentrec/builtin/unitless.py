@@ -48,7 +48,9 @@ def _as_range(query: Query, low: Match, high: Match) -> list[Match]:
         return []
     # In "set lamp 2 to 50%" and "send $5 to 4417" nothing says that there is a range.
     sure = bool(opener or link[1]) or (low.sure and high.sure)
-    if least < (raised := scaled(least, _scale(query, high))) < most:
+    # The lower end of "from 5 dollars to 10 thousand dollars" is complete.
+    is_open = not low.sure or query.folded[low.end - 1].isdigit()
+    if is_open and least < (raised := scaled(least, _scale(query, high))) < most:
         least = raised
     return [
         Match(end.start, end.end, _with_amount((end if end.sure else other).value, amount), sure or end.sure)

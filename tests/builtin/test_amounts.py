@@ -188,6 +188,7 @@ def test_a_bare_amount_counts_only_as_an_answer(read, kind, value):
         ("en", "between [two] and [three hundred dollars]", 200, 300),
         ("en", "from [$500] to [$2k]", 500, 2000),
         ("en", "from [$5] to [$8,000]", 5, 8000),
+        ("en", "from [5 dollars] to [8 thousand dollars]", 5, 8000),
         ("de", "zwischen [700] und [950 Dollar]", 700, 950),
     ],
 )
