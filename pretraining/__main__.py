@@ -16,9 +16,11 @@ from pretraining.tuning import Recipe, tune
 
 # In order, since `accurate` teaches `fast`.
 RECIPES = {
-    "accurate": Recipe(rank=64, steps=1_000, rate=5e-4),
-    "fast": Recipe(rank=96, steps=1_000, rate=1e-3),
-    "multilingual": Recipe(rank=64, steps=1_000, rate=1e-3),
+    "accurate": Recipe(64, 1_800, 1.3e-3, {"bots": 5, "families": 4, "public": 3, "slots": 1}, topic=1),
+    "fast": Recipe(96, 3_600, 2.5e-3, {"bots": 5, "families": 5, "public": 4, "slots": 1}, topic=2),
+    "multilingual": Recipe(
+        64, 2_200, 1.8e-3, {"bots": 4, "families": 3, "public": 2, "slots": 1, "languages": 3}, topic=0.5
+    ),
 }
 TEACHERS = {"fast": "accurate"}
 # The judge for encoders without an adapter.

@@ -16,11 +16,11 @@ Batch = dict[str, Any]
 _BAR, _BROAD_BAR, _TOKEN_BAR = 0.6, 0.45, 0.5
 # Another bot's meaning that is this near in topic may be the same meaning.
 _SAME_TOPIC = 0.5
-_TOKEN_SHARPNESS, _TEACHER_SHARPNESS = 12, 12
+_SHARPNESS, _TOKEN_SHARPNESS, _TEACHER_SHARPNESS = 24, 12, 12
 _NEVER = -1e4
 
 
-def contrasts(batch: Batch, student: Output, teacher: Output, sharpness: float) -> dict[str, Tensor]:
+def contrasts(batch: Batch, student: Output, teacher: Output) -> dict[str, Tensor]:
     """In each view, a text is near the examples that it belongs with, and far from the others."""
     meaning, acts = batch["meaning"], batch["meaning_act"]
 
@@ -42,7 +42,7 @@ def contrasts(batch: Batch, student: Output, teacher: Output, sharpness: float) 
     bars = torch.where(batch["broad"], _BROAD_BAR, _BAR)
     return {
         name: _barred(
-            sharpness * (_cosines(student.views[:, view], examples) - bars), parent & near, apart | far
+            _SHARPNESS * (_cosines(student.views[:, view], examples) - bars), parent & near, apart | far
         )
         for name, view, near, apart in (
             ("meaning", views.MEANING, own, siblings | (parent & ~own)),

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -15,6 +15,7 @@ from pretraining.corpus import Bot
 from pretraining.episodes import Episodes
 from pretraining.network import Network
 
+_WEIGHTS = {"meaning": 1, "subject": 0.4, "thing": 0.2, "acts": 0.4, "values": 0.3, "taught": 4}
 _WARM_UP = 0.05
 _REPORT_EVERY, _CHECKPOINT_SECONDS = 100, 120
 _BATCHES_FOR_VIEWS = 4
@@ -25,15 +26,8 @@ class Recipe:
     rank: int
     steps: int
     rate: float
-    mix: dict[str, int] = field(default_factory=lambda: {"bots": 5, "families": 4, "public": 3, "slots": 1})
-    sharpness: float = 14
-    # The weights of the losses, beside the meaning's 1.
-    subject: float = 0.4
-    thing: float = 0.2
-    acts: float = 0.4
-    values: float = 0.3
-    topic: float = 1
-    taught: float = 1
+    mix: dict[str, int]  # how many bots of each source a batch has
+    topic: float  # the weight of the loss that keeps the teacher's topics
 
 
 def tune(student: Network, teacher: Network, bots: Sequence[Bot], recipe: Recipe, checkpoint: Path) -> None:
@@ -60,8 +54,10 @@ def tune(student: Network, teacher: Network, bots: Sequence[Bot], recipe: Recipe
     student.train()
     started = saved = time.monotonic()
     for step, batch in enumerate(batches(range(done, recipe.steps), 2 * (device.type == "cuda")), done + 1):
-        parts = _losses(_on(device, batch), student, teacher, recipe)
-        torch.stack([getattr(recipe, name, 1) * loss for name, loss in parts.items()]).sum().backward()
+        parts = _losses(_on(device, batch), student, teacher)
+        torch.stack(
+            [_WEIGHTS.get(name, recipe.topic) * loss for name, loss in parts.items()]
+        ).sum().backward()
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
         progress = step / (recipe.steps + 1)
         optimizer.param_groups[0]["lr"] = recipe.rate * min(progress / _WARM_UP, 1 - progress)
@@ -76,18 +72,18 @@ def tune(student: Network, teacher: Network, bots: Sequence[Bot], recipe: Recipe
     student.eval()
 
 
-def _losses(batch: losses.Batch, student: Network, teacher: Network, recipe: Recipe) -> dict[str, Tensor]:
+def _losses(batch: losses.Batch, student: Network, teacher: Network) -> dict[str, Tensor]:
     ours = student(batch["student"])
     with torch.no_grad():
         theirs = teacher(batch["teacher"])
-    parts = losses.contrasts(batch, ours, theirs, recipe.sharpness)
+    parts = losses.contrasts(batch, ours, theirs)
     parts |= {"acts": losses.acts(batch, ours), "values": losses.values(batch, ours)}
     parts["topic"] = losses.likeness(ours.means, theirs.means)
     if teacher.has_views:
         meaning, subject, thing = (
             losses.likeness(ours.views[:, view], theirs.views[:, view]) for view in views.VIEWS
         )
-        parts["taught"] = meaning + recipe.subject * subject + recipe.thing * thing
+        parts["taught"] = meaning + _WEIGHTS["subject"] * subject + _WEIGHTS["thing"] * thing
     return parts
 
 

@@ -57,7 +57,7 @@ PRESETS = {
         Source(
             "sentence-transformers/all-mpnet-base-v2",
             "e8c3b32edf5434bc2275fc9bab85f82640a19130",
-            tuned_as=None,
+            tuned_as="accurate",
         ),
         Source("sentence-transformers/paraphrase-mpnet-base-v2", "6cc9279c672dc57f94445ef259b28a1b736fec8f"),
         Source("intfloat/e5-base-v2", "f52bf8ec8c7124536f0efb74aca902b2995e5bcd"),
@@ -66,7 +66,7 @@ PRESETS = {
         Source(
             "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
             "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-            tuned_as=None,
+            tuned_as="multilingual",
         ),
     ),
 }

@@ -64,7 +64,9 @@ def test_examples_decide_whether_reports_and_questions_are_served():
 
 def test_own_threshold_holds_for_one_intent_and_in_a_bundle(gate, tmp_path):
     strict = IntentRec()
-    strict.add(*(Intent(name, texts, threshold=1 if name == "open_gate" else None) for name, texts in GATE.items()))
+    strict.add(
+        *(Intent(name, texts, threshold=1 if name == "open_gate" else None) for name, texts in GATE.items())
+    )
     assert strict.fingerprint == gate.fingerprint
     strict.export(tmp_path)
     texts = ["open up the gate now", "open the gate", "please delete the photo"]
@@ -91,7 +93,10 @@ def test_long_message_with_no_request_or_a_retracted_one_is_none(gate):
 def test_values_of_a_long_message_keep_their_offsets():
     code = intentrec.Entity("code", pattern=r"\d{5}").slot("code", required=True)
     bot = bot_of(GATE | {"track": [("track parcel", code), ("where is parcel", code), "track my parcel"]})
-    for text in (f"{STORY * 2}Could you track parcel 70412? {STORY}", f"It is 70412. {STORY * 2}Track my parcel."):
+    for text in (
+        f"{STORY * 2}Could you track parcel 70412? {STORY}",
+        f"It is 70412. {STORY * 2}Track my parcel.",
+    ):
         (match,) = bot.parse(text).entities
         assert text[match.start : match.end] == match.value == "70412"
 
@@ -104,8 +109,14 @@ def test_decoration_changes_nothing(gate, form):
 
 
 def test_manners_do_not_hide_a_request():
-    bot = bot_of(GATE | {"greet": ["hello", "good evening", "hi"], "thank": ["thanks", "thank you", "cheers"]})
-    texts = ["Good evening! Could you open the gate? Thank you!", "hello, renew my permit, cheers", "hello there"]
+    bot = bot_of(
+        GATE | {"greet": ["hello", "good evening", "hi"], "thank": ["thanks", "thank you", "cheers"]}
+    )
+    texts = [
+        "Good evening! Could you open the gate? Thank you!",
+        "hello, renew my permit, cheers",
+        "hello there",
+    ]
     assert [result.intent for result in bot.parse_batch(texts)] == ["open_gate", "renew_permit", "greet"]
 
 
@@ -113,7 +124,9 @@ def test_renaming_an_intent_to_a_synonym_changes_little(gate):
     renamed = dict(zip(["unbar_entrance", "RemovePicture", "permit.extension"], GATE, strict=True))
     other = bot_of({new: GATE[old] for new, old in renamed.items()})
     verbs = "open", "close", "delete", "renew", "print", "don't delete", "can you extend", "please remove"
-    texts = [f"{verb} {thing}" for verb in verbs for thing in ("the gate", "this photo", "my permit", "the oven")]
+    texts = [
+        f"{verb} {thing}" for verb in verbs for thing in ("the gate", "this photo", "my permit", "the oven")
+    ]
     pairs = list(zip(gate.parse_batch(texts), other.parse_batch(texts), strict=True))
     assert sum(first.intent != renamed.get(second.intent) for first, second in pairs) <= 2
     assert sum(abs(first.confidence - second.confidence) for first, second in pairs) < 0.06 * len(pairs)
@@ -130,8 +143,18 @@ def test_explanation_gives_the_true_reason_and_the_words_that_mattered(gate):
 @pytest.mark.parametrize(
     ("language", "examples", "asked", "declined"),
     [
-        ("de", ["öffne das Tor", "mach das Tor auf", "Tor öffnen"], "bitte das Tor aufmachen", "das Tor bitte nicht öffnen"),
-        ("es", ["abre la verja", "abrir la verja", "ábreme la verja"], "puedes abrir la verja", "no abras la verja"),
+        (
+            "de",
+            ["öffne das Tor", "mach das Tor auf", "Tor öffnen"],
+            "bitte das Tor aufmachen",
+            "das Tor bitte nicht öffnen",
+        ),
+        (
+            "es",
+            ["abre la verja", "abrir la verja", "ábreme la verja"],
+            "puedes abrir la verja",
+            "no abras la verja",
+        ),
         ("zh", ["打开大门", "把大门打开", "请开门"], "帮我开一下大门", "不要打开大门"),
     ],
 )
@@ -159,7 +182,9 @@ def test_small_bots_keep_their_floors(shared, name, served, fired):
             examples[row["bot"]][row["intent"]].append(row["text"])
         elif row["kind"] != "unrelated":
             tests.append(row)
-    bots = {key: bot_of(own, language="en" if name == "english" else key[:2]) for key, own in examples.items()}
+    bots = {
+        key: bot_of(own, language="en" if name == "english" else key[:2]) for key, own in examples.items()
+    }
     answers = [(row["intent"], bots[row["bot"]].parse(row["text"]).intent) for row in tests]
     requests = [answer == intent for intent, answer in answers if intent]
     misses = [answer is not None for intent, answer in answers if not intent]
