@@ -13,7 +13,7 @@ import click
 from intentrec import installed
 from intentrec.errors import IntentRecError, IntentRecWarning
 
-_COMMANDS = ["train", "parse", "test", "bench", "import", "export", "serve"]
+_COMMANDS = ["train", "parse", "test", "review", "bench", "import", "export", "serve"]
 # What a terminal acts on, apart from newlines and tabs, and what turns text round.
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 

@@ -21,7 +21,9 @@ from intentrec.sources import open_source, resolve
 @click.option(
     "--fail-under", type=click.FloatRange(0, 100), metavar="N", help="Exit with 1 below N percent accuracy."
 )
-@click.option("--threshold", type=float, help="Score at this threshold in place of the bot's.")
+@click.option(
+    "--threshold", type=float, help="Score at this threshold in place of the bot's. Intents keep their own."
+)
 def command(
     source: str | None,
     labelled_file: Path | None,

@@ -22,9 +22,11 @@ class Prediction(NamedTuple):
     confidence: float | None = None  # None for a system that has no such measure
     spans: tuple[Span, ...] = ()
     declined: bool = False  # the answer is None at any threshold, as for a negated request
+    threshold: float | None = None  # the best intent's own, which stands in place of the bot's
 
     def answer(self, threshold: float) -> str | None:
-        doubtful = self.confidence is not None and self.confidence < threshold
+        least = threshold if self.threshold is None else self.threshold
+        doubtful = self.confidence is not None and self.confidence < least
         return None if self.declined or doubtful else self.top
 
 

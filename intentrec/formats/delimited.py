@@ -11,28 +11,28 @@ from intentrec.formats import sheet
 from intentrec.formats.draft import Draft
 from intentrec.formats.sheet import Header, Line
 
-_SEPARATORS = "\t,;|"
+SEPARATORS = "\t,;|"
 
 
 def read(text: str, name: str, draft: Draft) -> None:
-    for separator in _SEPARATORS:
-        if header := sheet.find_header(_lines(text[:100_000], separator, name, strict=False), name):
-            lines = _all_lines(text, separator, name)
+    for separator in SEPARATORS:
+        if header := sheet.find_header(split(text[:100_000], separator, name, strict=False), name):
+            lines = all_lines(text, separator, name)
             _check_cells(lines, header, separator, name)
             return sheet.read(lines, header, name, draft)
-    for separator in _SEPARATORS:
+    for separator in SEPARATORS:
         lines = []
         with suppress(IntentRecError):
-            lines = _all_lines(text, separator, name)
+            lines = all_lines(text, separator, name)
         if header := sheet.assume_header(lines):
             _check_cells(lines, header, separator, name)
             return sheet.read(lines, header, name, draft)
     raise sheet.no_header(name, [(1, [text.lstrip().partition("\n")[0]])])
 
 
-def _all_lines(text: str, separator: str, name: str) -> list[Line]:
+def all_lines(text: str, separator: str, name: str) -> list[Line]:
     try:
-        return list(_lines(text, separator, name, strict=True))
+        return list(split(text, separator, name, strict=True))
     except IntentRecError:
         if separator != "\t":
             raise
@@ -40,7 +40,7 @@ def _all_lines(text: str, separator: str, name: str) -> list[Line]:
     return [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
 
 
-def _lines(text: str, separator: str, name: str, *, strict: bool) -> Iterator[Line]:
+def split(text: str, separator: str, name: str, *, strict: bool) -> Iterator[Line]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
     number = 1
     try:

@@ -36,8 +36,7 @@ class Header(NamedTuple):
 def find_header(lines: Iterable[Line], name: str) -> Header | None:
     """Titles and remarks may stand above it."""
     for number, cells in islice(lines, HEADER_WITHIN):
-        keys = [_key(cell) for cell in cells]
-        texts, intents = _columns(keys, "text", _TEXT), _columns(keys, "intent", _INTENT)
+        texts, intents = text_columns(cells), intent_columns(cells)
         if texts and intents:
             for columns, best in ((texts, "text"), (intents, "intent")):
                 if len(columns) > 1:
@@ -140,6 +139,15 @@ def _key(cell: str) -> str:
     return re.sub(r"\([^()]*\)|[\W_]", "", cell[:100].casefold())
 
 
-def _columns(keys: list[str], best: str, others: re.Pattern[str]) -> list[int]:
+def text_columns(cells: list[str]) -> list[int]:
+    return _columns(cells, "text", _TEXT)
+
+
+def intent_columns(cells: list[str]) -> list[int]:
+    return _columns(cells, "intent", _INTENT)
+
+
+def _columns(cells: list[str], best: str, others: re.Pattern[str]) -> list[int]:
+    keys = [_key(cell) for cell in cells]
     named = [n for n, key in enumerate(keys) if key == best]
     return named or [n for n, key in enumerate(keys) if others.fullmatch(key)]

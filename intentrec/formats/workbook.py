@@ -24,7 +24,7 @@ _MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):\1(\d+)"')
 
 
 def read(file: File, draft: Draft) -> None:
-    tables, hidden = _tables(file)
+    tables, hidden = visible(file)
     headers = {title: sheet.find_header(lines, f"{file.name}[{title}]") for title, lines in tables.items()}
     if len(tables) == 1 and not any(headers.values()):
         headers = {title: sheet.assume_header(lines) for title, lines in tables.items()}
@@ -39,7 +39,7 @@ def read(file: File, draft: Draft) -> None:
         draft.note("Sheets that are hidden or have no header are left out", Origin(file.name), title)
 
 
-def _tables(file: File) -> tuple[dict[str, list[Line]], list[str]]:
+def visible(file: File) -> tuple[dict[str, list[Line]], list[str]]:
     """The visible sheets that hold something, and the titles of the hidden ones."""
     parts = files.in_archive(file)
     try:

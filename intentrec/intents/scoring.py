@@ -53,6 +53,13 @@ class Scorer:
     def has_views(self) -> bool:
         return self._meanings is not None
 
+    def point(self, embedding: Vector) -> Vector:
+        """A unit vector. The product of two is a cosine like those of a `Likeness`."""
+        if not self.has_views:
+            return embedding
+        vector, meaning = embedding[: self._width], embedding[self._width :][views.MEANING]
+        return np.concatenate([vector * (1 - MEANING_SHARE) ** 0.5, meaning * MEANING_SHARE**0.5])
+
     def likeness(self, embedding: Vector) -> Likeness:
         vector, seen = embedding[: self._width], embedding[self._width :]
         # The column past the None examples takes the landmarks that count as nobody's example.

@@ -9,11 +9,15 @@ from intentrec.declare.spec import Gap, Spec, show
 from intentrec.declare.tracking import Origin
 from intentrec.evaluation.bot.declared import Declaration, families
 from intentrec.evaluation.bot.lines import Lines, shown
+from intentrec.evaluation.bot.threshold import raised
+from intentrec.evaluation.metrics import Prediction
 from intentrec.formats import Row
 from intentrec.recognizer import IntentRec
 from intentrec.text import sentence_key
 
 _ENOUGH_EXAMPLES = 5
+# Fewer misses of one kind than this, or a smaller share of an intent's sentences, may be chance.
+_SEVERAL, _MUCH = 3, 0.25
 
 
 class Advice(NamedTuple):
@@ -88,6 +92,46 @@ def unknown_labels(rows: Sequence[Row], known: Collection[str]) -> Iterator[Advi
             f"The bot has no intent {name!r}, so every sentence with that label is a miss "
             f"({len(members)} in all). {step}",
         )
+
+
+def misfires(rows: Sequence[Row], predictions: Sequence[Prediction], threshold: float) -> Iterator[Advice]:
+    wrong = defaultdict(list)
+    for row, prediction in zip(rows, predictions, strict=True):
+        if (answer := prediction.answer(threshold)) and answer != row.intent:
+            wrong[answer].append(row)
+    own = raised(rows, predictions, threshold)
+    for name, members in sorted(wrong.items()):
+        strays = [row for row in members if row.intent is None]
+        if name in own:
+            yield Advice(
+                "own_threshold",
+                members[0].origin,
+                f"{name} fires wrongly on {len(members):,} sentences, such as {members[0].text!r}. "
+                f"Declare it with threshold={own[name].threshold:g}: that stops {own[name].stopped:,} of "
+                f"them, and withholds {own[name].lost:,} of its right answers.",
+            )
+        elif len(strays) >= _SEVERAL:
+            yield Advice(
+                "needs_none_examples",
+                strays[0].origin,
+                f"{name} fires on {len(strays):,} sentences that have no intent, such as {strays[0].text!r}, "
+                "and no threshold parts them from its own. Pass more sentences like these to add_none.",
+            )
+
+
+def unserved(rows: Sequence[Row], predictions: Sequence[Prediction], threshold: float) -> Iterator[Advice]:
+    sizes, doubted = Counter(row.intent for row in rows), defaultdict(list)
+    for row, prediction in zip(rows, predictions, strict=True):
+        if row.intent and prediction.top == row.intent and not prediction.answer(threshold):
+            doubted[row.intent].append(row)
+    for name, members in sorted(doubted.items()):
+        if len(members) >= max(_SEVERAL, _MUCH * sizes[name]):
+            yield Advice(
+                "needs_wordings",
+                members[0].origin,
+                f"{name} is the best intent for {len(members):,} of its {sizes[name]:,} sentences that "
+                f"still get None, such as {members[0].text!r}. Give it examples that are worded like these.",
+            )
 
 
 def leaks(rows: Sequence[Row], declared: Sequence[Declaration]) -> Iterator[Advice]:

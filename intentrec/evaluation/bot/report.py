@@ -14,7 +14,7 @@ from intentrec.evaluation.bot import advice, declared, values
 from intentrec.evaluation.bot.advice import Advice
 from intentrec.evaluation.bot.confusable import confusable
 from intentrec.evaluation.bot.lines import Lines, shown
-from intentrec.evaluation.bot.threshold import suggest
+from intentrec.evaluation.bot.threshold import raised, suggest
 from intentrec.evaluation.metrics import Prediction
 from intentrec.evaluation.system import predict
 from intentrec.formats import Row, Span
@@ -48,14 +48,22 @@ def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -
         tested = [(row, prediction.top) for row, prediction in zip(rows, predictions, strict=True)]
         found += confusable(examples, catalog.load(model._sources())[0], tested, held_out=not labelled)
         found += [*advice.too_few(model, spec, examples), *advice.unused_slots(model, spec, lines)]
+    predictions = [p._replace(threshold=model.thresholds.get(p.top or "")) for p in predictions]
+    found += advice.misfires(rows, predictions, threshold)
+    if labelled:
+        found += advice.unserved(rows, predictions, threshold)
     suggestion = suggest(rows, predictions, threshold)
     return {
         "method": "labelled file" if labelled else "cross-validation",
         "sentences": len(rows),
         "threshold": threshold,
+        "thresholds": dict(model.thresholds),
         **metrics.score(rows, predictions, threshold),
         "suggested_threshold": suggestion.threshold,
         "threshold_advice": suggestion.reason,
+        "suggested_thresholds": {
+            name: own.threshold for name, own in raised(rows, predictions, threshold).items()
+        },
         "advice": [item.to_dict() for item in found],
         **_details(rows, predictions, threshold),
     }

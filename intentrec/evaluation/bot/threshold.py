@@ -1,6 +1,7 @@
 """The threshold that suits a bot's test results."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,11 +10,37 @@ from intentrec.formats import Row
 
 _CANDIDATES = [step / 20 for step in range(1, 20)]
 _ENOUGH_NONE = 5
+_HIGH = [*_CANDIDATES, 0.98, 0.99]
+_LEAST_GAIN = 2
 
 
 class Suggestion(NamedTuple):
     threshold: float
     reason: str
+
+
+class Raised(NamedTuple):
+    threshold: float
+    stopped: int  # wrong answers
+    lost: int  # right ones
+
+
+def raised(rows: Sequence[Row], predictions: Sequence[Prediction], current: float) -> dict[str, Raised]:
+    """For each intent that would gain by its own, the threshold with the most right less wrong actions."""
+    fired = defaultdict(list)
+    for row, prediction in zip(rows, predictions, strict=True):
+        if answer := prediction.answer(current):
+            fired[answer].append((prediction.confidence or 0, row.intent == answer))
+
+    def at(threshold: float, answers: list[tuple[float, bool]]) -> Raised:
+        withheld = [right for confidence, right in answers if confidence < threshold]
+        return Raised(threshold, withheld.count(False), withheld.count(True))
+
+    best = {
+        name: max((at(threshold, answers) for threshold in _HIGH), key=lambda r: r.stopped - r.lost)
+        for name, answers in sorted(fired.items())
+    }
+    return {name: found for name, found in best.items() if found.stopped - found.lost >= _LEAST_GAIN}
 
 
 def suggest(rows: Sequence[Row], predictions: Sequence[Prediction], current: float) -> Suggestion:

@@ -43,7 +43,8 @@ def method(report: Report) -> str:
         if report["method"] == "labelled file"
         else "each held out of training in turn"
     )
-    return f"Sentences tested: {report['sentences']:,}, {how}, at threshold {report['threshold']:g}."
+    own = " or an intent's own" if report["thresholds"] else ""
+    return f"Sentences tested: {report['sentences']:,}, {how}, at threshold {report['threshold']:g}{own}."
 
 
 def place(item: dict[str, Any]) -> str:

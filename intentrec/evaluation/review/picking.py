@@ -1,0 +1,40 @@
+"""The messages whose labels would teach the bot most."""
+
+import heapq
+from collections.abc import Sequence
+
+import numpy as np
+
+from intentrec.evaluation.review.reading import Message
+from intentrec.intents.embedder import Vector
+
+_MOST_COMPARED = 6_000
+
+
+def pick(messages: Sequence[Message], vectors: Vector, count: int) -> list[int]:
+    """One by one, the message that brings doubtful messages nearest to an example.
+
+    So a typical message beats a freak, and one like an earlier pick gains nothing.
+    """
+    if not (messages and count):
+        return []
+    doubts = np.array([(1 - m.confidence) * (1 + np.log(m.repeats)) for m in messages], np.float32)
+    pool = (-doubts).argsort(kind="stable")[: max(count, _MOST_COMPARED)]
+    doubts, vectors = doubts[pool], vectors[pool]
+    nearest = np.array([messages[n].familiarity for n in pool], np.float32)
+    cosines = vectors @ vectors[:_MOST_COMPARED].T
+    doubts, nearest = doubts[:_MOST_COMPARED], nearest[:_MOST_COMPARED]
+
+    def loss(n: int) -> float:
+        return -float((cosines[n] - nearest).clip(0) @ doubts)
+
+    # Gains only shrink, so a message that still leads when weighed again is the best.
+    queue, chosen = sorted((loss(n), n) for n in range(len(pool))), list[int]()
+    while queue and len(chosen) < count:
+        _, n = heapq.heappop(queue)
+        if queue and (now := (loss(n), n)) > queue[0]:
+            heapq.heappush(queue, now)
+        else:
+            chosen.append(int(pool[n]))
+            np.maximum(nearest, cosines[n], out=nearest)
+    return chosen
