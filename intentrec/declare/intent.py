@@ -53,7 +53,12 @@ class Intent(Tracked):
         intent = cls(name, description=description, threshold=threshold)
         for slot in slots:
             intent.add_slot(slot)
-        intent.add_utterances(utterances)
+        for utterance in check_list(utterances, f"The examples of intent {name!r}"):
+            # The caller has no slot objects to put in a tuple.
+            if isinstance(utterance, str) and any(f"{{{slot.name}}}" in utterance for slot in slots):
+                intent.add_template(utterance)
+            else:
+                intent.add_utterances([utterance])
         return intent
 
     @property

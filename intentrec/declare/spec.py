@@ -81,6 +81,13 @@ class IntentSpec:
     def sentences(self) -> Iterator[Sentence]:
         return (sentence for group in self.groups for sentence in group)
 
+    def implied_slots(self) -> list[SlotSpec]:
+        """The slots that no example shows. With examples and no description, those are only asked for."""
+        if self.groups and not self.description:
+            return []
+        shown = {part.slot for sentence in self.sentences() for part in sentence if isinstance(part, Gap)}
+        return [slot for slot in self.slots if slot.name not in shown]
+
     def canonical(self) -> list[Any]:
         slots = [slot.canonical() for slot in self.slots]
         return [self.name, self.groups, slots, self.description, self.responses]

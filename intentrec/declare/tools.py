@@ -152,8 +152,7 @@ class _Schema:
         else:
             return own, nullable
         found, allows_null = self._plain(inner, place, depth + 1)
-        merged, _ = self._plain(found | own, place, depth + 1)
-        return merged, nullable or allows_null
+        return found | own, nullable or allows_null
 
     def _referred(self, reference: object, place: str) -> Any:
         from jsonpointer import JsonPointerException, resolve_pointer

@@ -16,6 +16,8 @@ _PER_TEMPLATE = 16
 # An intent with few sentences sees each open gap filled several times, to learn that the value may vary.
 FEW_SENTENCES, _FILLINGS = 20, 3
 _RESPONSE_WEIGHT = 0.2
+# "Two lattes" is near no name such as `order_item`, unless that is seen with some of its values.
+_NAMED_VALUES = 5
 
 BACKGROUND = -1
 
@@ -79,6 +81,9 @@ def background_rows() -> list[Row]:
 def _described(intent: IntentSpec, label: int, few: bool) -> list[Row]:
     """A name is one more example, where there are few. So are a description and, faintly, the responses."""
     rows = [Row(spoken(intent.name), label)] if few else []
+    for slot in intent.implied_slots() if few else ():
+        values = sample((value for value, _ in slot.entity.values), _NAMED_VALUES)
+        rows += [Row(f"{spoken(intent.name)} {spoken(value)}", label) for value in values]
     if intent.description:
         rows.append(Row(intent.description, label))
     return rows + [Row(text, label, _RESPONSE_WEIGHT) for text in sample(intent.responses, 5)]

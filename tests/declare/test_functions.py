@@ -106,6 +106,18 @@ def test_functions_are_learnt_from_their_signatures(bare):
     assert bare.parse("I want to book a flight").missing == ["destination", "origin"]
 
 
+def test_listed_values_tell_functions_apart():
+    model = IntentRec()
+
+    @model.on()
+    def order_a(item: Literal["latte", "croissant"]): ...
+    @model.on()
+    def order_b(item: Literal["haircut", "massage"]): ...
+
+    texts = "order two lattes", "I want to order a massage"
+    assert [model.parse(text).ranking[0][0] for text in texts] == ["order_a", "order_b"]
+
+
 @pytest.mark.parametrize(
     ("hint", "slot", "expected"),
     [

@@ -54,7 +54,8 @@ def test_each_dialect_comes_back_as_it_was_given(tool):
 
 
 def test_a_tool_is_parsed_with_its_slots():
-    model = bot(Intent.from_tool(TOOL, ["I need a flight"]))
+    model = bot(Intent.from_tool(TOOL, ["I need a flight", "(jet|hop) to {city}"]))
+    assert model.parse("hop to Lima").slots["city"] == "Lima"
     found = model.parse("book a flight to Rome, 2 seats in first class with vegan meals")
     assert found.slots == {"cabin": "first_class", "city": "Rome", "meals": ["vegan"], "seats": 2}
     assert model.parse("I need a flight").missing == ["city", "seats"]

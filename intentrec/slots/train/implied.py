@@ -14,10 +14,7 @@ from intentrec.text import spoken
 
 
 def with_implied(intent: IntentSpec, supplies: dict[str, Supply], english: bool) -> IntentSpec:
-    """An intent with examples and no description stays as it is: its other slots are only asked for."""
-    shown = {part.slot for sentence in intent.sentences() for part in sentence if isinstance(part, Gap)}
-    unshown = [slot for slot in intent.slots if slot.name not in shown]
-    if not unshown or (intent.groups and not intent.description):
+    if not (unshown := intent.implied_slots()):
         return intent
     name = spoken(intent.name)
     stems = [name, *filter(None, SENTENCE_END.split(intent.description or "")[:1])]
