@@ -9,6 +9,8 @@ from intentrec.evaluation.review.reading import Message
 from intentrec.intents.embedder import Vector
 
 _MOST_COMPARED = 6_000
+# A message that came once may never come again, so its label counts mostly for what it teaches of others.
+_FOR_ITSELF = 0.25
 
 
 def pick(messages: Sequence[Message], vectors: Vector, count: int) -> list[int]:
@@ -19,11 +21,12 @@ def pick(messages: Sequence[Message], vectors: Vector, count: int) -> list[int]:
     if not (messages and count):
         return []
     doubts = np.array([(1 - m.confidence) * (1 + np.log(m.repeats)) for m in messages], np.float32)
-    pool = (-doubts).argsort(kind="stable")[: max(count, _MOST_COMPARED)]
+    pool = (-doubts).argsort(kind="stable")[:_MOST_COMPARED]
     doubts, vectors = doubts[pool], vectors[pool]
     nearest = np.array([messages[n].familiarity for n in pool], np.float32)
-    cosines = vectors @ vectors[:_MOST_COMPARED].T
-    doubts, nearest = doubts[:_MOST_COMPARED], nearest[:_MOST_COMPARED]
+    cosines = vectors @ vectors.T
+    once = np.flatnonzero([messages[n].repeats == 1 for n in pool])
+    cosines[once, once] = nearest[once] + _FOR_ITSELF * (1 - nearest[once])
 
     def loss(n: int) -> float:
         return -float((cosines[n] - nearest).clip(0) @ doubts)
@@ -37,4 +40,5 @@ def pick(messages: Sequence[Message], vectors: Vector, count: int) -> list[int]:
         else:
             chosen.append(int(pool[n]))
             np.maximum(nearest, cosines[n], out=nearest)
+            nearest[n] = 1
     return chosen
