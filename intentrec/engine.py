@@ -74,7 +74,7 @@ class Engine:
         features = reading.features if near == reading.text else self._tokens.encode(near)
         result = self.slots.result(near, features, decision, turn)
         lacking = result.missing or (not result.entities and self.slots.has(decision.intent))
-        if alone and lacking and outcome.declined is None and near != text:
+        if alone and (lacking or turn.expect) and outcome.declined is None and near != text:
             return self.slots.result(text, self._tokens.encode(text), decision, turn)
         moved = [
             replace(match, start=match.start + start, end=match.end + start) for match in result.entities

@@ -22,6 +22,7 @@ RECIPES = {
         64, 2_200, 1.8e-3, {"bots": 4, "families": 3, "public": 2, "slots": 1, "languages": 3}, topic=0.5
     ),
 }
+POLISH = {"fast": Recipe(96, 260, 4e-4, {"denials": 3, "bots": 1, "public": 1}, topic=2, dropout=False)}
 TEACHERS = {"fast": "accurate"}
 # The judge for encoders without an adapter.
 PLAIN = "plain"
@@ -35,6 +36,17 @@ def make_adapter(preset: str, bots: list[Bot], checkpoints: Path) -> None:
     student = Network(catalog.download(source), recipe.rank)
     teacher = Network(catalog.download(teaching), finished=teaching.adapter if preset in TEACHERS else None)
     tune(student, teacher, bots, recipe, checkpoints / f"{preset}.safetensors")
+    assert source.adapter
+    adapter.save(student.adapter(), source.adapter)
+    if preset in POLISH:
+        polish(preset, bots, checkpoints)
+
+
+def polish(preset: str, bots: list[Bot], checkpoints: Path) -> None:
+    """A short second run, mostly on denials. The adapter is its own teacher, and so keeps the rest."""
+    recipe, source = POLISH[preset], catalog.PRESETS[preset][0]
+    student, teacher = (Network(catalog.download(source), rank, source.adapter) for rank in (recipe.rank, 0))
+    tune(student, teacher, bots, recipe, checkpoints / f"{preset}-polish.safetensors")
     assert source.adapter
     adapter.save(student.adapter(), source.adapter)
 

@@ -16,8 +16,9 @@ from intentrec.intents.scoring import Scorer
 from intentrec.intents.train import fit_intents
 from pretraining.trials import Query, Trial
 
-# The traffic that a confidence assumes: requests, near misses and unrelated text.
-TRAFFIC = {"own": 0.68, "near": 0.24, "unrelated": 0.08}
+# The traffic that a confidence assumes. A bot with many intents serves most of what is near them.
+TRAFFIC = {"own": 0.66, "declined": 0.06, "near": 0.2, "unrelated": 0.08}
+_FEW_INTENTS = 8
 
 _OTHER = len(judge.OUTCOMES)
 _OUTCOME_OF_KIND = {
@@ -44,7 +45,8 @@ def gather(trials: Iterable[Trial], encoder: Encoder) -> Cases:
         embedder, scorer = Embedder(arrays), Scorer(arrays)
         groups = [query.kind if query.kind in TRAFFIC else "near" for query in trial.queries]
         sizes = Counter(groups)
-        weights += [TRAFFIC[group] / sizes[group] for group in groups]
+        shares = TRAFFIC | {"near": TRAFFIC["near"] * min(1, _FEW_INTENTS / scorer.intents)}
+        weights += [shares[group] / sizes[group] for group in groups]
         texts = [query.text for query in trial.queries]
         for query, features in zip(trial.queries, cached.stream(texts), strict=True):
             found = scorer.evidence(scorer.likeness(embedder(query.text, features))).T

@@ -31,7 +31,7 @@ class _LowRank(nn.Module):
 
 
 class Network(nn.Module):
-    """With a rank of 0 it is frozen, as a teacher: the base model, or that with a finished adapter."""
+    """It starts as the base model, or as that with a finished adapter. With a rank of 0 it is frozen."""
 
     def __init__(self, base: Path, rank: int = 0, finished: Path | None = None) -> None:
         super().__init__()
@@ -43,13 +43,14 @@ class Network(nn.Module):
         )
         width = self.model.config.hidden_size
         self.views, self.tokens = nn.Linear(2 * width, views.WIDTH), nn.Linear(2 * width, _TOKEN_WIDTH)
-        self.has_views = bool(rank or finished)
-        if finished:
-            arrays = adapter.load(finished)
-            adapter.merge(self.model, arrays)
+        self.has_views = finished is not None
+        arrays = adapter.load(finished) if finished else {}
+        if arrays:
             self.views.load_state_dict(
                 {"weight": arrays[adapter.VIEWS_WEIGHT], "bias": arrays[adapter.VIEWS_BIAS]}
             )
+        if not rank:
+            adapter.merge(self.model, arrays)
         self.model.requires_grad_(False)
         self._changes = {
             f"{name}.weight": _LowRank(layer.weight, rank)
@@ -57,6 +58,8 @@ class Network(nn.Module):
             if rank and isinstance(layer, nn.Linear)
         }
         for name, change in self._changes.items():
+            if arrays:
+                change.load_state_dict({"up": arrays[name + adapter.UP], "down": arrays[name + adapter.DOWN]})
             parametrize.register_parametrization(
                 self.model.get_submodule(name[: -len(".weight")]), "weight", change
             )

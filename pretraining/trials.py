@@ -33,7 +33,7 @@ class Trials:
         self._unrelated = chatter("unrelated") + chatter("stories") + [self._vary.mashed() for _ in range(60)]
         talk = ([m for m in bot.meanings if m.act == "social"] for bot in self._of["bots"])
         self._talk = [meanings for meanings in talk if len(meanings) > 2]
-        self._shapes = {"small": 8, "grown": 2, "family": 2, "broad": 1, "public": 5, "large": 1}
+        self._shapes = {"small": 8, "denied": 2, "grown": 2, "family": 2, "broad": 1, "public": 5, "large": 1}
         self._shapes |= {"foreign": 12} if multilingual else {}
 
     def draw(self, count: int) -> Iterator[Trial]:
@@ -45,6 +45,7 @@ class Trials:
         draw = self._draw
         source = {
             "small": "bots",
+            "denied": "denials",
             "grown": "bots",
             "foreign": "languages",
             "public": "public",
@@ -53,9 +54,9 @@ class Trials:
         bots = self._of[source.get(shape, "families")]
         (bot,) = draw.choices(bots, [len(bot.meanings) ** 0.5 for bot in bots])
         meanings = draw.sample(bot.meanings, len(bot.meanings))
-        if shape in ("grown", "large"):
+        if shape in ("grown", "denied", "large"):
             others = draw.sample(
-                bots, min(len(bots), draw.choice((2, 4, 8, 20) if shape == "grown" else (4, 8)))
+                bots, min(len(bots), draw.choice((2, 4, 8, 20) if shape != "large" else (4, 8)))
             )
             meanings = list({m.name.lower(): m for other in others for m in other.meanings}.values())
             draw.shuffle(meanings)
@@ -109,7 +110,9 @@ class Trials:
             count = min(len(outside) // 2, draw.choice((3, 10, 30)))
             bot.add_none([query.text for query in outside[:count]])
             outside = outside[count:]
-        queries = draw.sample(inside, min(len(inside), _QUERIES)) + outside[: _QUERIES * 2 // 3]
+        declined = [query for query in outside if query.kind == "declined"][: _QUERIES // 5]
+        outside = [query for query in outside if query.kind != "declined"][: _QUERIES // 2]
+        queries = draw.sample(inside, min(len(inside), _QUERIES)) + declined + outside
         # Chatter would be most unlike a bot in another language, where real chatter is in its own.
         strangers = [b for b in self._of[data.source] if b.language == data.language and b is not data]
         pool = (

@@ -28,6 +28,7 @@ class Recipe:
     rate: float
     mix: dict[str, int]  # how many bots of each source a batch has
     topic: float  # the weight of the loss that keeps the teacher's topics
+    dropout: bool = True
 
 
 def tune(student: Network, teacher: Network, bots: Sequence[Bot], recipe: Recipe, checkpoint: Path) -> None:
@@ -44,14 +45,12 @@ def tune(student: Network, teacher: Network, bots: Sequence[Bot], recipe: Recipe
         episodes = Episodes(bots, recipe.mix, steps, student.tokenizer, teacher.tokenizer)
         return torch.utils.data.DataLoader(episodes, None, num_workers=workers, pin_memory=bool(workers))
 
-    if checkpoint.exists():
-        done = _resume(checkpoint, trained, optimizer)
-    else:
-        done = 0
+    done = _resume(checkpoint, trained, optimizer) if checkpoint.exists() else 0
+    if not done and not student.has_views:
         with torch.no_grad():
             first = (_on(device, batch) for batch in batches(range(_BATCHES_FOR_VIEWS)))
             student.start_views(torch.cat([student(batch["student"]).means for batch in first]))
-    student.train()
+    student.train(recipe.dropout)
     started = saved = time.monotonic()
     for step, batch in enumerate(batches(range(done, recipe.steps), 2 * (device.type == "cuda")), done + 1):
         parts = _losses(_on(device, batch), student, teacher)

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from pretraining.corpus import Bot, Meaning, Message, Span, chatter
@@ -17,7 +17,7 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _SIGNS = re.compile(r"[.,!?'’，。？！]")
 _ENDINGS = ("", "", ".", "?", "!", "!!", "...", " ?", " :)", " 🙏")
 _JOINTS = (". ", ". ", ", ", ", ", " ", " - ", "! ")
-_FREE_TEXT_WORDS = 3.5
+_FREE_TEXT_WORDS, _QUESTION_WORDS = 3.5, 12
 # The first messages of a meaning say it outright.
 _PLAIN, _SHORT = 7, 70
 
@@ -36,6 +36,9 @@ class Variation:
         self._by_word: dict[tuple[str, str], list[tuple[Bot, str]]] = defaultdict(list)
         names = [m.name for bot in bots for m in bot.meanings if m.act == "do" and bot.language == "en"]
         self._verbs = {name.split()[0] for name in names if name}
+        asked = (x.text for bot in bots for m in bot.meanings if m.act == "ask" for x in m.messages)
+        firsts = Counter(text.split()[0].lower() for text in asked)
+        self._question_words = {word for word, _ in firsts.most_common(_QUESTION_WORDS)} - {"i", "my", "the"}
         for bot in bots:
             for meaning in bot.meanings:
                 self._reports[bot.language] += [text for kind, text in meaning.near if kind == "report"]
@@ -88,7 +91,7 @@ class Variation:
             return None
         if words[0] in self._verbs and len(words) > 1 and meaning.act in ("do", "ask", None):
             frames = self._frames["do"]
-        elif meaning.act == "ask" or (meaning.act is None and text.endswith("?")):
+        elif meaning.act == "ask" or (meaning.act is None and words[0] in self._question_words):
             frames = self._frames["ask"]
         else:
             return None

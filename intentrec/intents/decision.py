@@ -20,7 +20,7 @@ LONGEST_STRETCH = 300
 _NAMED = 0.2
 # Each further part is one more chance of a false answer.
 _PER_LOG_PART = 0.7
-_MOST_CLAUSES = 6
+_MOST_CLAUSES, _MOST_PARTS = 6, 500
 _WINDOW = re.compile(r"\S.{0,70}(?=\s|$)|\S{1,70}", re.DOTALL)
 
 Span = tuple[int, int]
@@ -48,9 +48,9 @@ class Decider:
         if whole.declared or (whole.logit > 0 and not whole.refuses and not _aside(whole, turn)):
             return outcome
         outcome = outcome._replace(declined=_declined(whole))
-        if whole.refuses:
-            return self._apart(whole, turn) or outcome
-        if _spoken_of(whole) or outcome.declined is not None:
+        if whole.refuses and (apart := self._apart(whole, turn)):
+            return apart
+        if _spoken_of(whole) or outcome.declined is not None or (whole.logit > 0 and not _aside(whole, turn)):
             return outcome
         # Under `only`, what another clause asks for is no rival.
         cuts = JOINT if turn.only or whole.social else SENTENCE_END
@@ -107,6 +107,9 @@ class Decider:
     ) -> Outcome | None:
         """The part that most surely asks for something, unless a later one takes that back."""
         spans = [window for span in _spans(text, cuts) for window in _windows(text, *span)]
+        # Neighbours are read together where there are so many parts that they can only be scraps.
+        step = math.ceil(len(spans) / _MOST_PARTS) or 1
+        spans = [(spans[at][0], spans[at : at + step][-1][1]) for at in range(0, len(spans), step)]
         parts = [self._read(text, start, span, turn) for span in spans]
         if not parts:
             return None
@@ -118,8 +121,8 @@ class Decider:
         for at, label in reversed(refusals):
             if best.logit < doubt or _aside(best, turn) or (at > place and label == best.top):
                 return Outcome(parts[at], (parts[at].start, parts[at].start + len(parts[at].text)), label)
-        if best.refuses:
-            return self.resolve(best, turn)
+        if best.refuses and (apart := self._apart(best, turn)):
+            return apart
         # "On second thoughts, don't" names nothing by itself.
         if place + 1 < len(parts) and parts[place + 1].refuses:
             both = self._read(text, start, (spans[place][0], following[1]), turn)

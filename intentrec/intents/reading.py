@@ -26,6 +26,8 @@ _PER_LITERAL_WORD, _MOST_FOR_WORDING = 1.5, 6.0
 _MEANINGLESS = -3.0
 
 _INTENTS_TRIED = 3
+# A text that may refuse something is only read more closely, so a small chance is enough.
+_MAY_REFUSE = 0.06
 # How far the judgement of a text with a familiar value stands for that of the text, if its own is unlisted.
 _UNLISTED = 0.5
 # An encoder makes little of a lone letter, and nothing of signs and emoji, yet puts them near "hi" and "ok".
@@ -42,7 +44,7 @@ class Reading(NamedTuple):
     logits: Vector  # that each intent is asked for
     top: int
     declared: bool
-    refuses: bool  # whether some part of it turns something down
+    refuses: bool  # whether some part of it may turn something down
 
     @property
     def logit(self) -> float:
@@ -94,7 +96,7 @@ class Reader:
         if owners:
             _settle(odds, owners)
         elif self._negation and self.scorer.has_views:
-            refuses = bool(likeness.views[views.REFUSES] > 0.5)
+            refuses = bool(likeness.views[views.REFUSES] > _MAY_REFUSE)
         elif self._negation and odds[ASKS].argmax() not in self._refusing and REFUSAL.search(clean):
             # The cue is left out: "don't turn on the lights" is nearer to lights_off than to lights_on.
             rest = blank(text, [cue.span() for cue in REFUSAL.finditer(clean)])
@@ -128,18 +130,21 @@ class Reader:
         ranked = [self.names[label] for label in (-odds[ASKS]).argsort(kind="stable")[: 4 * _INTENTS_TRIED]]
         listed = self._slots.known_values(text, turn)
         tried = [name for name in ranked if name in listed or name == ranked[0]][:_INTENTS_TRIED]
+        takers = tuple(name for name in listed if turn.only is None or name in turn.only)
         for name in tried:
             label, stand_ins = self.intents[name], self._stand_ins.get(name)
             if not stand_ins or odds[ASKS, label] == -np.inf:
                 continue
-            spans, trust = listed.get(name), 1.0
+            # An intent that has no use for these values is no rival for them.
+            spans, trust, among = listed.get(name), 1.0, turn._replace(only=takers)
             if not spans:
                 matches = self._slots.entities(text, features, name, turn)
                 spans, trust = [(match.start, match.end, match.slot) for match in matches], _UNLISTED
-            if (familiar := _swapped(text, spans, stand_ins)).lower() != text.lower():
-                other = self._judge(familiar, turn)[1][:, label]
-                if _logits(other) > _logits(odds[:, label]):
-                    odds[ASKS, label] += trust * (_logits(other) - _logits(odds[:, label]))
+                among = turn
+            if spans:
+                familiar = _swapped(text, spans, stand_ins)
+                other = self._judge(familiar, among, features if familiar == text else None)[1]
+                odds[ASKS, label] += trust * max(_logits(other[:, label]) - _logits(odds[:, label]), 0)
 
     def _by_wording(self, text: str, key: str, features: Features, odds: Vector, turn: Turn) -> list[int]:
         """The intents that declare this sentence with other known values.

@@ -175,8 +175,8 @@ def test_overlong_text_is_none_with_a_warning(shop):
     ("options", "cause"),
     [
         ({"only": ["gret"]}, "closest are 'greet'"),
-        ({"expect": "size"}, "has no slots"),
-        ({"after": {}}, "must be the Result"),
+        ({"expect": "size"}, "has none"),
+        ({"after": 3}, "must be the Result"),
         ({"now": "today"}, "time zone"),
         ({"text": b"hi"}, "must be a string"),
     ],

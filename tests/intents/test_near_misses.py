@@ -14,8 +14,8 @@ GATE = {
     "renew_permit": ["renew my permit", "extend my parking permit", "I need to renew the permit"],
 }
 STORY = (
-    "We spent most of last week at my aunt's farm in the hills. The roads were muddy and the bus was late twice. "
-    "Her dog had puppies in the barn, which the children adored. On the way home we stopped for soup in a village. "
+    "We spent most of last week at my aunt's farm in the hills. The roads were muddy and the bus was late. "
+    "Her dog had puppies in the barn, which the children adored. On the way home we stopped for soup. "
     "My brother has taken up the trombone, to everybody's alarm. "
 )
 
