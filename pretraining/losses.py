@@ -25,7 +25,7 @@ def contrasts(batch: Batch, student: Output, teacher: Output) -> dict[str, Tenso
     meaning, acts = batch["meaning"], batch["meaning_act"]
 
     def of_kind(*kinds: str) -> Tensor:
-        return sum(batch["kind"] == KINDS.index(kind) for kind in kinds).bool()[:, None]  # type: ignore[union-attr]
+        return torch.stack([batch["kind"] == KINDS.index(kind) for kind in kinds], 1).any(1, keepdim=True)
 
     related = ~of_kind("unrelated")
     parent = fn.one_hot(meaning, len(acts)).bool() & related

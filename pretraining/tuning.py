@@ -36,7 +36,9 @@ def tune(student: Network, teacher: Network, bots: Sequence[Bot], recipe: Recipe
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     student.to(device).eval()
     teacher.to(device).eval()
-    trained = {name: tensor for name, tensor in student.named_parameters() if tensor.requires_grad}
+    trained: dict[str, Tensor] = {
+        name: tensor for name, tensor in student.named_parameters() if tensor.requires_grad
+    }
     optimizer = torch.optim.AdamW(
         trained.values(), recipe.rate, betas=(0.9, 0.98), weight_decay=0.05, fused=True
     )

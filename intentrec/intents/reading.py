@@ -144,7 +144,7 @@ class Reader:
             if spans:
                 familiar = _swapped(text, spans, stand_ins)
                 other = self._judge(familiar, among, features if familiar == text else None)[1]
-                odds[ASKS, label] += trust * max(_logits(other[:, label]) - _logits(odds[:, label]), 0)
+                odds[ASKS, label] += trust * (_logits(other[:, label]) - _logits(odds[:, label])).clip(0)
 
     def _by_wording(self, text: str, key: str, features: Features, odds: Vector, turn: Turn) -> list[int]:
         """The intents that declare this sentence with other known values.
