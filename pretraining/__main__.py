@@ -26,7 +26,7 @@ POLISH = {"fast": Recipe(96, 260, 4e-4, {"denials": 3, "bots": 1, "public": 1}, 
 TEACHERS = {"fast": "accurate"}
 # The judge for encoders without an adapter.
 PLAIN = "plain"
-_TRIALS, _PLAIN_TRIALS = 300, 70
+_TRIALS = {"accurate": 200, "fast": 300, "multilingual": 250, PLAIN: 60}
 
 
 def make_adapter(preset: str, bots: list[Bot], checkpoints: Path) -> None:
@@ -57,7 +57,7 @@ def make_judge(preset: str, bots: list[Bot]) -> None:
     for name in ("fast", "multilingual") if preset == PLAIN else (preset,):
         sources = catalog.PRESETS[name]
         sources = (sources[0]._replace(tuned_as=None),) if preset == PLAIN else sources
-        count = _PLAIN_TRIALS if preset == PLAIN else _TRIALS
+        count = _TRIALS[preset]
         trials = track(Trials(bots, name == "multilingual").draw(count), "Held-out bots", count)
         gathered.append(judging.gather(trials, catalog.load(sources)[0]))
     cases = judging.Cases(*map(torch.cat, zip(*gathered, strict=True)))

@@ -17,7 +17,7 @@ from intentrec.intents.train import fit_intents
 from pretraining.trials import Query, Trial
 
 # The traffic that a confidence assumes. A bot with many intents serves most of what is near them.
-TRAFFIC = {"own": 0.66, "declined": 0.06, "near": 0.2, "unrelated": 0.08}
+TRAFFIC = {"own": 0.58, "declined": 0.05, "near": 0.3, "unrelated": 0.07}
 _FEW_INTENTS = 8
 
 _OTHER = len(judge.OUTCOMES)
