@@ -14,7 +14,7 @@ from intentrec.errors import IntentRecWarning
 from intentrec.storage import artifact, cache, sealed
 
 # Says whether a model must be retrained. Raise it whenever training would give another model.
-RECIPE = 5
+RECIPE = 6
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,8 @@ def train_afresh(spec: Spec, sources: tuple[catalog.Source, ...]) -> Engine:
 
 def _identify(spec: Spec, sources: tuple[catalog.Source, ...]) -> tuple[Encoder, str]:
     encoder, revision = catalog.load(sources)
-    return encoder, spec.fingerprint(revision + catalog.content_hash(sources[0].judge), RECIPE)
+    weights = filter(Path.exists, (sources[0].judge, sources[0].tagger))
+    return encoder, spec.fingerprint(revision + catalog.content_hash(*weights), RECIPE)
 
 
 def _train(spec: Spec, encoder: Encoder, source: catalog.Source) -> tuple[dict[str, bytes], int]:

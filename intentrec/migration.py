@@ -36,6 +36,10 @@ def intents(artifact: Artifact) -> list[IntentSpec]:
 
 def _from_format_1(artifact: Artifact) -> None:
     """It has no adapter. Its fixed formula becomes a judge, and its negation model the short rule."""
+    if artifact["slots"].meta:
+        artifact["slots"].arrays.update(
+            {"tagger.chosen": np.array([0, 1, 3]), "frames": np.zeros(0, np.uint8)}
+        )
     meta, arrays = artifact["intents"]
     intents = len(meta["names"])
     direct = np.zeros((len(judge.OUTCOMES), judge.PLAIN_WIDTH), np.float32)

@@ -22,7 +22,8 @@ def build(spec: Spec, encoder: Encoder, source: Source) -> tuple[Artifact, int]:
     generated, encoded = augment.generate(spec, source)
     with _one_thread(), torch.inference_mode(False), torch.enable_grad():
         artifact = fit_intents(spec, whole, load_file(source.judge), generated)
-        artifact["slots"] = fit_slots(spec, tokens)
+        tagger = load_file(source.tagger) if source.tagger.exists() else None
+        artifact["slots"] = fit_slots(spec, tokens, tagger)
     return artifact, encoded + whole.encoded + tokens.encoded
 
 

@@ -30,12 +30,15 @@ def parse_requests(engine: Engine, text: str, turn: Turn) -> list[Result]:
         return [unparsed(text)]
     parts = _best_split(engine, text, turn)
     if len(parts) < 2:
-        return [engine.parse(text, turn)]
+        return engine.slots.items(engine.parse(text, turn))
     # Only the first part can be an answer to the turn before.
     turns = [turn, *[turn._replace(after=None, expect=None)] * (len(parts) - 1)]
     return [
-        engine.result(text, engine.decider.resolve(part, own), own, alone=False)
+        item
         for part, own in zip(parts, turns, strict=True)
+        for item in engine.slots.items(
+            engine.result(text, engine.decider.resolve(part, own), own, alone=False)
+        )
     ]
 
 

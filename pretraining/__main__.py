@@ -8,7 +8,8 @@ from rich.progress import track
 from safetensors import numpy as safetensors
 
 from intentrec.encoder import adapter, catalog
-from pretraining import judging
+from intentrec.encoder.cached import CachedEncoder
+from pretraining import judging, tagging
 from pretraining.corpus import Bot, read_bots
 from pretraining.network import Network
 from pretraining.trials import Trials
@@ -64,11 +65,17 @@ def make_judge(preset: str, bots: list[Bot]) -> None:
     sources[0].judge.write_bytes(safetensors.save(judging.fit(cases, hidden=preset != PLAIN)))
 
 
+def make_tagger(preset: str, bots: list[Bot]) -> None:
+    source = catalog.PRESETS[preset][0]
+    encoder = CachedEncoder(catalog.load((source,))[0])
+    source.tagger.write_bytes(safetensors.save(tagging.pretrain(bots, encoder)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("python -m pretraining", description=__doc__)
     parser.add_argument("public", type=Path, metavar="PUBLIC", help="the folder of public corpora")
     parser.add_argument("--presets", nargs="+", choices=[*RECIPES, PLAIN], default=[*RECIPES, PLAIN])
-    parser.add_argument("--only", choices=["adapters", "judges"])
+    parser.add_argument("--only", choices=["adapters", "taggers", "judges"])
     parser.add_argument("--checkpoints", type=Path, default=Path("build/pretraining"))
     options = parser.parse_args()
     try:
@@ -78,9 +85,11 @@ def main() -> None:
     options.checkpoints.mkdir(parents=True, exist_ok=True)
     for preset in options.presets:
         print(f"## {preset}", flush=True)
-        if preset != PLAIN and options.only != "judges":
+        if preset != PLAIN and options.only in (None, "adapters"):
             make_adapter(preset, bots, options.checkpoints)
-        if options.only != "adapters":
+        if preset != PLAIN and options.only in (None, "taggers"):
+            make_tagger(preset, bots)
+        if options.only in (None, "judges"):
             make_judge(preset, bots)
 
 

@@ -44,6 +44,11 @@ class Source(NamedTuple):
     def judge(self) -> Path:
         return WEIGHTS / f"{self.tuned_as or 'plain'}.judge.safetensors"
 
+    @property
+    def tagger(self) -> Path:
+        """Where there is no such file, each bot's tagger starts from nothing."""
+        return WEIGHTS / f"{self.tuned_as or 'plain'}.tagger.safetensors"
+
 
 PRESETS = {
     "fast": (

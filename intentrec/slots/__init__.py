@@ -6,7 +6,7 @@ from typing import Any
 
 from intentrec.encoder.network import Encoder, Features
 from intentrec.result import Decision, EntityMatch, Result
-from intentrec.slots import dialogue, form, negation
+from intentrec.slots import dialogue, form, items, negation
 from intentrec.slots.call_lists import CallLists
 from intentrec.slots.lexicon import Lexicon
 from intentrec.slots.reader import Reader
@@ -91,6 +91,12 @@ class SlotFiller:
             roles = roles + [role._replace(required=False, default=None) for role in borrowed]
         slots, missing = form.fill(roles, matches)
         return decision.result(text, slots, matches, [] if decision.negated else missing)
+
+    def items(self, result: Result) -> list[Result]:
+        """The result, or one for each item where it asks for several."""
+        if self._reader is None or result.intent is None or len(result.entities) < 2:
+            return [result]
+        return items.split(result, self._roles.get(result.intent, []), self._reader.english)
 
     def _other_owners(
         self, asked: tuple[str, ...], intent: str, decision: Decision, turn: Turn

@@ -9,7 +9,8 @@ from intentrec.slots.reading import Reading
 from intentrec.slots.words import Words
 
 # The least score of a bare answer that is no listed value, by whether its slot is free.
-PLAUSIBLE = {False: -2.5, True: -11.0}
+PLAUSIBLE = {False: -5.0, True: -11.0}
+_NEARLY = 5.0
 _MARGIN = 12.0  # by which another slot must fit better to keep an answer from the one asked for
 
 
@@ -61,7 +62,7 @@ def _read(reading: Reading, asked: Sequence[int], in_english: bool, guess: bool)
         for span in whole:
             if span.slot == slot and not reading.is_misplaced(span):
                 return [span]
-    spans = _claim(reading, reading.decode(asked), asked)
+    spans = _claim(reading, _rejoined(reading, reading.decode(asked)), asked)
     phrase = reading.words.phrase(first, stop) if in_english else ""
     if first == stop or english.GIVING_UP.fullmatch(phrase):
         return [span for span in spans if reading.is_firm(span)]
@@ -74,6 +75,22 @@ def _read(reading: Reading, asked: Sequence[int], in_english: bool, guess: bool)
     if not guess or len({span.slot for span in spans}) > 1 or english.CLAUSE.match(phrase):
         return spans
     return _bare(reading, asked, first, stop, spans) or spans
+
+
+def _rejoined(reading: Reading, spans: list[Span]) -> list[Span]:
+    """With no sentence round it, the tagger may take a strange name for two."""
+    joined: list[Span] = []
+    for span in spans:
+        last = joined[-1] if joined and joined[-1].stop == span.first else None
+        alike = last and reading.roles[last.slot].kind == reading.roles[span.slot].kind
+        if (
+            last
+            and alike
+            and not (reading.is_firm(last) or reading.is_firm(span) or reading.roles[span.slot].many)
+        ):
+            span = joined.pop()._replace(stop=span.stop)
+        joined.append(span)
+    return joined
 
 
 def _prose(reading: Reading, slot: int, first: int, stop: int, spans: list[Span]) -> list[Span]:
@@ -108,8 +125,9 @@ def _bare(reading: Reading, asked: Sequence[int], first: int, stop: int, spans: 
         if tagged_whole:
             least = min(PLAUSIBLE[role.free], spans[0].score - _MARGIN)
         elif spans:
-            # The tagger has picked out a part. That stands, unless the value may be any words.
-            least = PLAUSIBLE[False] if role.free and not role.many else math.inf
+            # The tagger has picked out a part. That stands, unless the whole is nearly as good.
+            near = -math.inf if role.free else max(span.score for span in spans) - _NEARLY
+            least = math.inf if role.many else max(PLAUSIBLE[False], near)
         else:
             least = PLAUSIBLE[role.free]
         if reading.kind(slot).open and score > least:

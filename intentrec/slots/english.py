@@ -47,6 +47,7 @@ DISLIKE = re.compile(
 REMOVAL = re.compile(rf"(?<!\S)(?:remove|drop|lose|forget|scrap|take (?:off|out|away)) {_BETWEEN}$")
 NO_REFUSAL = re.compile(rf"(?<!\S)(?:why not|if not|or not|no no|{_NOT} (?:forget|remove|skip)) {_BETWEEN}$")
 LIST_JOINT = re.compile(r"(?:, )?(?:(?:or|nor|and|&|/) )?(?:(?:any|the) )?")
+NEXT_ITEM = re.compile(rf"(?:(?:[,;&]|and|then|also|plus|as well as) )+(?:(?:one|another) )?{_BETWEEN}")
 
 CORRECTION = re.compile(
     r"^(?:no|nope|nah|not|sorry|oops|wait) |"

@@ -1,7 +1,7 @@
 """Values that the user turns down: "no onions", "without ham or olives"."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from intentrec.slots import english
 from intentrec.slots.words import Words
@@ -12,11 +12,16 @@ IN_FOLLOW_UP = (*IN_REQUEST, english.REMOVAL)
 
 _REACH = 9  # words
 
+Place = tuple[int, int, int]  # first word, stop, slot
+
 
 def negated(
-    words: Words, spans: Iterable[tuple[int, int, int]], cues: Sequence[re.Pattern[str]] = IN_REQUEST
+    words: Words,
+    spans: Iterable[Place],
+    cues: Sequence[re.Pattern[str]] = IN_REQUEST,
+    heard: Collection[Place] = (),
 ) -> list[bool]:
-    """For each first word, stop and slot, in text order: whether a cue governs it."""
+    """For each span, in text order: whether a cue governs it, or it is `heard` as refused."""
     flags: list[bool] = []
     last_stop, last_slot = 0, -1
     for first, stop, slot in spans:
@@ -26,7 +31,8 @@ def negated(
             goes_on = before != ", " or words.folded[stop : stop + 1] in ([","], ["or"], ["nor"], ["and"])
             flags.append(slot == last_slot and goes_on)
         else:
-            cued = any(cue.search(before) for cue in cues) and not english.NO_REFUSAL.search(before)
+            cued = (first, stop, slot) in heard or any(cue.search(before) for cue in cues)
+            cued = cued and not english.NO_REFUSAL.search(before)
             # As in "order no 12345".
             cued = cued and not (before.endswith("no ") and words.folded[first].isdigit())
             flags.append(cued or words.folded[stop : stop + 2] == ["-", "free"])

@@ -7,13 +7,14 @@ from typing import Any
 from intentrec import defaults
 from intentrec.encoder.network import Encoder, Features
 from intentrec.result import EntityMatch
-from intentrec.slots import answers, english, negation
+from intentrec.slots import answers, english, free_text, negation
 from intentrec.slots.candidates import Finder
 from intentrec.slots.declared import Declared
 from intentrec.slots.lexicon import Candidate, Lexicon
 from intentrec.slots.reading import Reading
+from intentrec.slots.refusal import Refusals
 from intentrec.slots.schema import Role, Schema
-from intentrec.slots.tagger import Tagger
+from intentrec.slots.tagger import WINDOW, Tagger
 from intentrec.slots.words import Words
 from intentrec.storage.artifact import Section
 from intentrec.text import is_english
@@ -31,6 +32,8 @@ class Reader:
         self._rows = {intent: row for row, intent in enumerate(schema.roles)}
         self._finder = Finder(schema, section.arrays, encoder.knows)
         self._declared = Declared(section.arrays["sentences"])
+        self._frames = Declared(section.arrays["frames"])
+        self._refusals = Refusals(section.arrays) if "refusal.weight" in section.arrays else None
         self._tagger = Tagger(schema, section.arrays)
 
     def anywhere(self, words: Words) -> list[EntityMatch]:
@@ -66,22 +69,48 @@ class Reader:
         kinds = dict.fromkeys([role.kind for role in roles])
         expected = [roles[slot].kind for slot in slots]
         candidates = self._finder.find(words, kinds, turn.now, expected, extra=turn.values)
+        row = self._rows[intent]
         values = [found for found in candidates if found.firm or not self.schema.kinds[found.kind].open]
-        gaps = self._declared.spans(self._rows[intent], words, values)
+        gaps = self._declared.spans(row, words, values)
         if gaps:
             candidates = self._for_gaps(
                 words, candidates, [(*gap[:2], roles[gap[2]].kind) for gap in gaps], turn
             )
         if not candidates and not any(self.schema.kinds[kind].open for kind in kinds):
             return []
-        scores = self._tagger.scores(intent, words, features, candidates)
-        reading = Reading(words, roles, self.schema.kinds, candidates, scores, self._ordinary)
+        # The tagger trusts its hints, so it gets none for a name that may be an everyday word here.
+        hints = [
+            found
+            for found in candidates
+            if not (
+                self.schema.kinds[found.kind].open
+                and english.may_be_a_word(words.typed[found.first : found.stop], found.value)
+            )
+        ]
+        scores = self._tagger.scores(intent, words, features, hints)
+        reading = Reading(words, roles, self.schema, candidates, scores, self._ordinary)
         if slots and (gaps is None or any(gap[:2] == answers.core(words, self.english) for gap in gaps)):
             kept = [slot for slot, role in enumerate(roles) if role.name in filled]
             spans = answers.read(reading, slots, kept, self.english, guess)
+        elif gaps is not None:
+            spans = reading.declared(gaps)
         else:
-            spans = reading.decode() if gaps is None else reading.declared(gaps)
-        flags = negation.negated(words, [span[:3] for span in spans], cues)
+            spans = reading.decode()
+            if len(words) <= WINDOW and self._frames.has(row):
+                spans = free_text.whole(
+                    reading, spans, self._frames, row, answers.core(words, self.english)[1]
+                )
+        places = [span[:3] for span in spans]
+        heard = []
+        # In a declined request, every value sounds refused.
+        if (
+            self._refusals
+            and len(words) <= WINDOW
+            and gaps is None
+            and cues is not negation.IN_DECLINED_REQUEST
+        ):
+            heard = self._refusals.among(places, row, roles, words, features)
+        flags = negation.negated(words, places, cues, heard)
         return [
             reading.match(span, flag and roles[span.slot].negatable)
             for span, flag in zip(spans, flags, strict=True)

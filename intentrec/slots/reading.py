@@ -9,13 +9,13 @@ from intentrec.result import EntityMatch
 from intentrec.slots import brackets, cues, decoder, english
 from intentrec.slots.decoder import BARRED, Span
 from intentrec.slots.lexicon import Candidate
-from intentrec.slots.schema import Kind, Role
+from intentrec.slots.schema import Kind, Role, Schema
 from intentrec.slots.tagger import END, INSIDE, START, Scores
 from intentrec.slots.words import Words
 
 # In the units of the tagger's scores, which are log odds.
-FIRM = 6.0  # for a listed, pattern or built-in match
-FIRM_WORD = 1.0  # for each of its words, so that the longer match wins
+FIRM_WORD = 1.0  # for each word of a firm match, so that the longer one wins
+MEASURED = 6.0  # against a number that is part of a time or a price
 EXPECTED = 3.0  # for a value of a slot that the bot asked for
 REPEAT = 4.0  # against a second value in a slot that takes one
 ACCEPTED = 2.0  # what a proposal needs, since a wrong amount costs more than a question
@@ -29,11 +29,12 @@ class Reading:
         self,
         words: Words,
         roles: list[Role],
-        kinds: list[Kind],
+        schema: Schema,
         candidates: list[Candidate],
         scores: Scores,
         ordinary: Collection[str],
     ) -> None:
+        kinds, self._gain = schema.kinds, schema.firm
         self.words, self.roles, self._kinds, self._ordinary = words, roles, kinds, ordinary
         self.tagged = scores
         self._candidates = {(found.first, found.stop, found.kind): found for found in candidates}
@@ -79,9 +80,9 @@ class Reading:
         typed = self.words.typed[first:stop]
         everyday = self.is_ordinary(first, stop) and any(map(str.isalpha, typed))
         if not (everyday or english.may_be_a_word(typed, candidate.value)):
-            score += FIRM + FIRM_WORD * (stop - first)
+            score += self._gain + FIRM_WORD * (stop - first)
         if self._kinds[candidate.kind].builtin == "number" and first in self._measured:
-            score -= FIRM
+            score -= MEASURED
         if self._kinds[candidate.kind].open:
             # An unlisted value may hold a listed one ("New Jersey") and gains as much, but may not cut one.
             column = self._scores[first:stop, slot]

@@ -35,12 +35,14 @@ class Schema(NamedTuple):
     language: str
     kinds: list[Kind]
     roles: dict[str, list[Role]]  # of each intent that has slots, in the order of the tagger's rows
+    firm: float = 6.0  # the log odds that a listed, pattern or built-in match gains
 
     @classmethod
     def restore(cls, stored: list[Any]) -> "Schema":
-        language, kinds, roles = stored
+        language, kinds, roles, *rest = stored
         return cls(
             language,
             [Kind(*kind) for kind in kinds],
             {intent: [Role(*role) for role in slots] for intent, slots in roles.items()},
+            *rest,
         )

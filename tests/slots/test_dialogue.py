@@ -165,8 +165,8 @@ def test_an_answer_overwrites_no_other_slot_but_a_correction_does(answer, slots)
 
 
 def test_prose_keeps_the_dates_in_it_from_a_filled_slot(bot):
-    result = talk(bot, "remind me tomorrow", "book the hall for Friday", now=NOW)
-    assert result.slots == {"when": date(2025, 3, 5), "task": "book the hall for Friday"}
+    result = talk(bot, "remind me tomorrow", "iron my shirt for Friday", now=NOW)
+    assert result.slots == {"when": date(2025, 3, 5), "task": "iron my shirt for Friday"}
 
 
 @pytest.mark.parametrize(

@@ -105,3 +105,19 @@ def test_built_ins_of_several_kinds_share_out_the_numbers(bot):
     slots = bot.parse("any table free between 3pm and 5pm", now=NOW).slots
     assert (list(slots), slots["period"].start.hour, slots["period"].end.hour) == (["period"], 15, 17)
     assert bot.parse("may we sit in the sun", now=NOW).entities == []
+
+
+@pytest.mark.parametrize(
+    ("text", "orders"),
+    [
+        ("a large pizza and a small pizza", [{"size": "large"}, {"size": "small"}]),
+        (
+            "I want a small pizza with ham and olives and a large one with onions",
+            [{"size": "small", "topping": ["ham", "olives"]}, {"size": "large", "topping": ["onions"]}],
+        ),
+        ("a small pizza with ham and olives", [{"size": "small", "topping": ["ham", "olives"]}]),
+        ("a small or a large pizza", [{}]),
+    ],
+)
+def test_parse_all_gives_a_result_for_each_item(bot, text, orders):
+    assert [result.slots for result in bot.parse_all(text, only="order_pizza")] == orders

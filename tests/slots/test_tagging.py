@@ -103,7 +103,7 @@ def test_spans_count_code_points(bot, text, span):
 
 def test_a_value_is_found_at_the_end_of_the_longest_text(bot):
     text = "I need a flight, " * 115 + "from Porto to Oslo"
-    assert [match.value for match in bot.parse(text, expect="origin").entities][-1] == "Porto"
+    assert bot.parse(text, expect="origin").slots["origin"] == "Porto"
 
 
 PIECES = st.sampled_from(
@@ -132,3 +132,34 @@ def test_emoji_join_no_value(bot, emoji, form):
     slots = bot.parse(form.format(emoji, emoji), only="book_trip").slots
     assert (slots["origin"], slots["destination"]) == ("Oslo", "Lisbon")
     assert bot.parse(f"Lisbon please {emoji}", expect="origin").entities[0].text == "Lisbon"
+
+
+@pytest.fixture(scope="module")
+def jotter():
+    thing, note, when = Entity("item"), Entity("message"), Entity.builtin("date")
+    model = IntentRec(threshold=0)
+    model.add(
+        Intent("pack", [("pack", thing("socks"), "in my bag"), ("I must bring", thing("a towel"))]),
+        Intent("post", [("post that", note("lunch is ready")), ("on", when, "post", note("back soon"))]),
+        Intent("find", [("search for", Entity("query")("cheap flights"))]),
+    )
+    return model
+
+
+@pytest.mark.parametrize(
+    ("intent", "frame", "value"),
+    [
+        ("pack", "pack {} in my bag", "ship in a bottle"),
+        ("pack", "please pack {} in my bag!", "R&D notes"),
+        ("post", "post that {}", "we moved from 4B to 5A (2nd floor), ask at the desk"),
+        ("find", "search for {}", "#hashtags"),
+        ("find", "search for {} please", "work"),
+    ],
+)
+def test_free_text_is_taken_whole(jotter, intent, frame, value):
+    assert list(jotter.parse(frame.format(value), only=intent).slots.values()) == [value]
+
+
+def test_free_text_keeps_its_dates(jotter):
+    slots = jotter.parse("on Monday post the fair is on June 3 in the hall", only="post").slots
+    assert (slots["message"], slots["date"].weekday()) == ("the fair is on June 3 in the hall", 0)

@@ -41,6 +41,7 @@ def test_the_shipped_graph_is_the_trained_network(fresh):
     initial = network.initial(20 * len(network.LAYERS), 1, 5, generator)
     weights = {name: torch.randn(weight.shape, generator=generator) / 8 for name, weight in initial.items()}
     weights["intent"] = weights["intent"][0]
+    weights["chosen"] = torch.tensor([0.0, 1, 3])
     session = open_session(export.graph() if fresh else tagger.GRAPH)
     for words in (1, 40):
         text = {
@@ -49,8 +50,10 @@ def test_the_shipped_graph_is_the_trained_network(fresh):
             "shapes": torch.randint(2 * tagger.CLASSES, (words,), generator=generator),
             "evidence": torch.rand(words, 5, 3, generator=generator),
         }
-        vectors = network.pool(text["layers"], text["overlaps"])
-        wanted = network.forward(weights, vectors[None], text["shapes"][None], text["evidence"][None])[0]
+        vectors = network.pool(text["layers"], weights["chosen"].long(), text["overlaps"])
+        shapes, evidence = text["shapes"][None], text["evidence"][None]
+        hidden = network.states(weights, vectors[None] @ weights["project"], shapes, evidence)
+        wanted = network.scores(weights, hidden, evidence)[0]
         (scores,) = session.run(None, {name: tensor.numpy() for name, tensor in (text | weights).items()})
         np.testing.assert_allclose(scores, wanted, rtol=1e-3, atol=1e-3)
 

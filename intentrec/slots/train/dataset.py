@@ -3,21 +3,17 @@
 import random
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
-import torch
-from numpy.typing import NDArray
-
 from intentrec.declare.spec import Gap, IntentSpec, Sentence
 from intentrec.encoder.cached import CachedEncoder
-from intentrec.slots import english, tagger
+from intentrec.slots import english
 from intentrec.slots.candidates import Finder
 from intentrec.slots.schema import Role, Schema
-from intentrec.slots.train import network, variants
+from intentrec.slots.train import variants
+from intentrec.slots.train.batches import Encoded, Labelled, Row, encode, width
 from intentrec.slots.train.rewording import UNSURE, Marker
 from intentrec.slots.train.values import Supplies
 from intentrec.slots.train.variants import Variants
@@ -34,25 +30,6 @@ _ANY_DAY = datetime(2024, 5, 15, 12, tzinfo=UTC)
 # How often a value that could be looked up comes with that hint. Without it, the tagger must use context.
 _HINTED = 0.5
 
-Labelled = tuple[int, int, int]  # first word, stop, label
-
-
-class Row(NamedTuple):
-    intent: int
-    labels: list[int]
-    offset: int  # of its first word among all words
-    length: int
-    gold: list[Labelled]
-    hints: list[Labelled]
-    unsure: list[tuple[int, int]]
-
-
-@dataclass(frozen=True)
-class Dataset:
-    rows: list[Row]
-    vectors: torch.Tensor  # (words, layers × width), in half precision
-    shapes: NDArray[np.int64]
-
 
 class _Text(NamedTuple):
     intent: int
@@ -61,28 +38,36 @@ class _Text(NamedTuple):
 
 
 def build(
-    intents: list[IntentSpec], supplies: Supplies, schema: Schema, finder: Finder, encoder: CachedEncoder
-) -> Dataset:
-    width = next(encoder.stream(["a"])).layers[0, network.LAYERS].size
-    texts = _fitting(list(_texts(intents, supplies, schema, finder)), _MOST_BYTES // (2 * width))
-    vectors = torch.empty(sum(len(words) for _, words in texts), width, dtype=torch.float16)
-    shapes: list[int] = []
-    rows = []
+    intents: list[IntentSpec],
+    supplies: Supplies,
+    schema: Schema,
+    finder: Finder,
+    encoder: CachedEncoder,
+    pretrained: bool,
+) -> tuple[list[Row], Encoded]:
+    texts = _fitting(
+        list(_texts(intents, supplies, schema, finder, pretrained)), _MOST_BYTES // (2 * width(encoder))
+    )
     repeated = _repeated(intents, schema)
-    stream = encoder.stream([words.text for _, words in texts])
-    for ((intent, example, roles), words), features in zip(texts, stream, strict=True):
-        offset, overlaps = len(shapes), torch.from_numpy(tagger.overlaps(words, features))
-        vectors[offset : offset + len(words)] = network.pool(torch.tensor(features.layers), overlaps)
-        shapes += tagger.shapes(words)
-        spans = _label(example, words, roles, schema, finder, repeated)
+    rows, offset = [], 0
+    for (intent, example, roles), words in texts:
+        spans = _label(example, words, roles, schema, finder, repeated, pretrained)
         rows.append(Row(intent, [role.label for role in roles], offset, len(words), *spans))
-    return Dataset(rows, vectors, np.array(shapes, np.int64))
+        offset += len(words)
+    return rows, encode([words for _, words in texts], encoder)
 
 
-def _texts(intents: list[IntentSpec], supplies: Supplies, schema: Schema, finder: Finder) -> Iterator[_Text]:
+def _texts(
+    intents: list[IntentSpec], supplies: Supplies, schema: Schema, finder: Finder, pretrained: bool
+) -> Iterator[_Text]:
     makers = [
         Variants(
-            intent, support, schema.language, supplies[intent.name], _unsure_marker(intent, schema, finder)
+            intent,
+            support,
+            schema.language,
+            supplies[intent.name],
+            _unsure_marker(intent, schema, finder),
+            pretrained,
         )
         for intent, support in zip(intents, variants.support(intents), strict=True)
     ]
@@ -155,6 +140,7 @@ def _label(
     schema: Schema,
     finder: Finder,
     repeated: set[tuple[int, str]],
+    pretrained: bool,
 ) -> tuple[list[Labelled], list[Labelled], list[tuple[int, int]]]:
     rng = random.Random(stable_hash(example.text))
     by_name = {role.name: role for role in roles}
@@ -173,7 +159,8 @@ def _label(
         place = (first, stop, role.kind)
         if not schema.kinds[role.kind].open or found.get(place):
             found[place] = True
-            if rng.random() > _HINTED:
+            # A pretrained tagger knows to use context, so it sees a closed entity as it will when parsing.
+            if rng.random() > _HINTED and (schema.kinds[role.kind].open or not pretrained):
                 del found[place]
         elif (role.kind, example.text[start:end].lower()) not in repeated:
             found.pop(place, None)

@@ -1,4 +1,4 @@
-"""Writes the tagger's graph into the package. Run it after a change to `network.forward`."""
+"""Writes the tagger's graph into the package. Run it after a change to `network`."""
 
 import io
 import warnings
@@ -15,6 +15,7 @@ def graph() -> bytes:
 
     weights = network.initial(2 * len(network.LAYERS), 1, 2, torch.Generator())
     weights["intent"] = weights["intent"][0]
+    weights["chosen"] = torch.tensor(network.LAYERS, dtype=torch.float32)
     text = {
         "layers": torch.zeros(7, 4, 2, dtype=torch.float16),
         "overlaps": torch.ones(5, 7, dtype=torch.bool),
@@ -27,9 +28,9 @@ def graph() -> bytes:
             self, layers: Tensor, overlaps: Tensor, shapes: Tensor, evidence: Tensor, *rest: Tensor
         ) -> Tensor:
             named = dict(zip(weights, rest, strict=True))
-            return network.forward(named, network.pool(layers, overlaps)[None], shapes[None], evidence[None])[
-                0
-            ]
+            vectors = network.pool(layers, named["chosen"].long(), overlaps)
+            hidden = network.states(named, vectors[None] @ named["project"], shapes[None], evidence[None])
+            return network.scores(named, hidden, evidence[None])[0]
 
     axes = {
         "layers": {0: "tokens", 1: "depth", 2: "width"},

@@ -1,4 +1,4 @@
-"""Fitting the tagger's weights."""
+"""Fitting the tagger's weights to one bot."""
 
 import math
 import random
@@ -6,36 +6,95 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
 from intentrec import progress
+from intentrec.encoder.cached import CachedEncoder
 from intentrec.slots import tagger
 from intentrec.slots.schema import Schema
-from intentrec.slots.train import crf, network
-from intentrec.slots.train.dataset import Dataset, Row
+from intentrec.slots.train import network, prior
+from intentrec.slots.train.batches import Batch, Encoded, Noise, Row
 from intentrec.training.adam import Adam
 
 RATE, DECAY = 2.5e-3, 0.2
-INPUT_DROPOUT, DROPOUT, WORD_DROPOUT = 0.3, 0.2, 0.1
-# The inputs are many and move together, so at full size each step would overshoot.
-INPUT_SCALE = 170  # divided by their number
 TEXTS_PER_STEP, FEWEST_STEPS, MOST_STEPS = 4, 60, 5_000
-_NOISE = 1 << 20
+# A pretrained tagger takes fewer and smaller steps the fewer examples there are, so that it forgets little.
+STEPS_PER_EXAMPLE, FEWEST_ADAPTING = 2, 20
+FULL_RATE_AT, FEWEST_EXAMPLES, MOST_EXAMPLES = 12, 5, 50  # examples an intent
+
+Arrays = dict[str, NDArray[Any]]
 
 
-def fit(data: Dataset, schema: Schema) -> dict[str, NDArray[Any]]:
-    trainer = _Trainer(data, schema)
-    size = 16 if len(data.rows) < 5_000 else 32
-    steps = min(FEWEST_STEPS + len(data.rows) // TEXTS_PER_STEP, MOST_STEPS) if data.rows else 0
-    optimizer = Adam(trainer.parameters.values(), RATE, DECAY)
-    batches = _batches(data.rows, size)
+def fit(rows: list[Row], words: Encoded, schema: Schema) -> Arrays:
+    """From nothing."""
+    labels = len({role.label for roles in schema.roles.values() for role in roles})
+    start = network.initial(
+        words.vectors.shape[1], len(schema.roles), labels, torch.Generator().manual_seed(0)
+    )
+    return _train(
+        start, words.standard(), rows, words, schema, FEWEST_STEPS + len(rows) // TEXTS_PER_STEP, RATE
+    )
+
+
+def adapt(
+    known: network.Weights,
+    rows: list[Row],
+    words: Encoded,
+    schema: Schema,
+    encoder: CachedEncoder,
+    examples: float,
+) -> Arrays:
+    """From the pretrained weights. `examples` counts the author's."""
+    steps = FEWEST_ADAPTING + min(len(rows) // TEXTS_PER_STEP, int(STEPS_PER_EXAMPLE * examples))
+    each = min(max(examples / len(schema.roles), FEWEST_EXAMPLES), MOST_EXAMPLES)
+    start = _start(known, rows, words, schema, encoder)
+    return _train(start, known, rows, words, schema, steps, RATE * math.sqrt(each / FULL_RATE_AT))
+
+
+def _train(
+    start: dict[str, Tensor],
+    standard: network.Weights,
+    rows: list[Row],
+    words: Encoded,
+    schema: Schema,
+    steps: int,
+    rate: float,
+) -> Arrays:
+    traits, count = _traits(schema)
+    start |= {f"{name}_shared": torch.zeros(count, 3 * network.HIDDEN) for name in ("out", "hint")}
+    parameters = {name: tensor.requires_grad_() for name, tensor in start.items()}
+    steps = min(steps, MOST_STEPS) if rows else 0
+    optimizer, noise = Adam(parameters.values(), rate, DECAY), Noise()
+    batches = _batches(rows, 16 if len(rows) < 5_000 else 32)
     for step in progress.track(range(steps), "Learning slots", steps):
-        trainer.backward(next(batches))
+        batch = Batch(chosen := next(batches), words, standard)
+        weights = _selected(parameters, traits, batch.labels)
+        weights["intent"] = weights["intent"][[row.intent for row in chosen], None]
+        batch.loss(weights, batch.states(weights, noise)).backward()
         optimizer.step(min((step + 1) / (0.1 * steps), (steps - step) / (0.9 * steps)))
-    return trainer.finished()
+    with torch.no_grad():
+        return _for_graph(_selected(parameters, traits, torch.arange(len(traits))), standard)
+
+
+def _start(
+    known: network.Weights, rows: list[Row], words: Encoded, schema: Schema, encoder: CachedEncoder
+) -> dict[str, Tensor]:
+    """The pretrained weights, with those that they give each label for its name and its examples."""
+    roles = [role for _, role in sorted({r.label: r for own in schema.roles.values() for r in own}.items())]
+    kinds = [schema.kinds[role.kind] for role in roles]
+    sorts = torch.tensor([prior.sort(kind.open, kind.builtin) for kind in kinds])
+    named = prior.from_names(known, prior.name_vectors([role.name for role in roles], encoder), sorts)
+    sums = torch.zeros_like(named["out"])
+    shown = sorted((row for row in rows if row.gold), key=lambda row: row.length)
+    for first in range(0, len(shown), 64):
+        batch = Batch(shown[first : first + 64], words, known)
+        sums[batch.labels] += prior.summed(
+            batch, batch.states({**known, "hint": named["hint"][batch.labels]})
+        )
+    own = {name: known[name] for name in prior.TRUNK} | prior.with_examples(known, named, sums)
+    return own | {"intent": known["intent"].repeat(len(schema.roles), 1)}
 
 
 def _batches(rows: list[Row], size: int) -> Iterator[list[Row]]:
@@ -69,90 +128,18 @@ def _traits(schema: Schema) -> tuple[Tensor, int]:
     ) + 1
 
 
-class _Trainer:
-    def __init__(self, data: Dataset, schema: Schema) -> None:
-        self._data = data
-        self._generator = torch.Generator().manual_seed(0)
-        self._rng = np.random.default_rng(0)
-        self._traits, traits = _traits(schema)
-        sample = data.vectors[:: 1 + len(data.vectors) // 4096].float()
-        self._mean = sample.mean(0)
-        self._scale = INPUT_SCALE / len(self._mean) / (sample.var(0, correction=0) + 1e-4).sqrt()
-        self.parameters = network.initial(
-            len(self._mean), len(schema.roles), len(self._traits), self._generator
-        )
-        for name in ("out", "hint"):
-            self.parameters[f"{name}_shared"] = torch.zeros(traits, 3 * network.HIDDEN)
-        for tensor in self.parameters.values():
-            tensor.requires_grad_()
-        # Drawing random numbers would take longer than the network, so masks are cut from these.
-        noise = torch.rand(_NOISE, generator=self._generator)
-        self._masks = {rate: (noise > rate) / (1 - rate) for rate in (INPUT_DROPOUT, DROPOUT)}
+def _selected(parameters: dict[str, Tensor], traits: Tensor, labels: Tensor) -> dict[str, Tensor]:
+    """The weights for these labels alone, each with those of its traits added."""
+    weights = parameters | {name: parameters[name].index_select(0, labels) for name in tagger.BY_LABEL}
+    for name in ("out", "hint"):
+        shared = torch.nn.functional.embedding(traits[labels], weights.pop(f"{name}_shared"), padding_idx=0)
+        weights[name] = weights[name] + shared.sum(1).view_as(weights[name])
+    return weights
 
-    def _weights(self, labels: Tensor) -> dict[str, Tensor]:
-        own = self.parameters
-        weights = own | {name: own[name].index_select(0, labels) for name in tagger.BY_LABEL}
-        for name in ("out", "hint"):
-            shared = torch.nn.functional.embedding(self._traits[labels], own[f"{name}_shared"], padding_idx=0)
-            weights[name] = weights[name] + shared.sum(1).view_as(weights[name])
-        return weights
 
-    def _drop(self, tensor: Tensor, rate: float = DROPOUT) -> Tensor:
-        mask = self._masks[rate]
-        if (count := tensor.numel()) >= len(mask):
-            mask = mask.repeat(count // len(mask) + 1)
-        start = int(self._rng.integers(len(mask) - count))
-        return tensor * mask[start : start + count].view_as(tensor)
-
-    def backward(self, rows: list[Row]) -> None:
-        labels = sorted({label for row in rows for label in row.labels})
-        gold, evidence, allowed = self._targets(rows, labels)
-        positions = np.arange(gold.shape[1])
-        present = positions < np.array([row.length for row in rows])[:, None]
-        words = (np.array([row.offset for row in rows])[:, None] + positions) * present
-        vectors = self._data.vectors.index_select(0, torch.from_numpy(words.ravel())).float()
-        vectors = vectors.sub_(self._mean).mul_(self._scale).view(*words.shape, -1)
-        vectors[torch.from_numpy(self._rng.random(words.shape) < WORD_DROPOUT)] = 0
-        weights = self._weights(torch.tensor(labels))
-        weights["intent"] = weights["intent"][[row.intent for row in rows], None]
-        scores = network.forward(
-            weights,
-            self._drop(vectors, INPUT_DROPOUT),
-            torch.from_numpy(self._data.shapes[words]),
-            torch.from_numpy(evidence),
-            torch.from_numpy(present).float(),
-            self._drop,
-        )
-        gradient = crf.marginals(scores.detach().numpy(), allowed) - gold
-        # Denormal numbers are slow to multiply.
-        gradient[np.abs(gradient) < 1e-8] = 0
-        # Passing the gradient to `backward` would import sympy, which takes longer than a small training.
-        (scores * torch.from_numpy(gradient / math.sqrt(len(rows)))).sum().backward()
-
-    def _targets(
-        self, rows: list[Row], labels: list[int]
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.bool_]]:
-        column = {label: position for position, label in enumerate(labels)}
-        shape = len(rows), max(row.length for row in rows), len(labels)
-        gold, evidence = np.zeros((2, *shape, 3), np.float32)
-        allowed = np.zeros(shape, np.bool_)
-        for at, row in enumerate(rows):
-            allowed[at][: row.length, [column[label] for label in row.labels]] = True
-            for first, stop in row.unsure:
-                allowed[at, first:stop] = False
-            for target, spans in ((gold, row.gold), (evidence, row.hints)):
-                for first, stop, label in spans:
-                    tagger.mark(target[at, :, column[label]], first, stop)
-        return gold, evidence, allowed
-
-    @torch.no_grad()
-    def finished(self) -> dict[str, NDArray[Any]]:
-        """The weights as the graph takes them, for features that are not standardised."""
-        weights = self._weights(torch.arange(len(self._traits)))
-        weights["project"] = weights["project"] * self._scale[:, None]
-        weights["intent"] = weights["intent"] - self._mean @ weights["project"].half().float()
-        return {
-            tagger.PREFIX + name: tensor.detach().half().numpy()
-            for name, tensor in weights.items()
-            if not name.endswith("_shared")
-        }
+def _for_graph(weights: dict[str, Tensor], standard: network.Weights) -> Arrays:
+    """The graph takes features that are not standardised."""
+    weights["project"] = weights["project"] * standard["scale"][:, None]
+    weights["intent"] = weights["intent"] - standard["mean"] @ weights["project"].half().float()
+    weights["chosen"] = torch.tensor(network.LAYERS)
+    return {tagger.PREFIX + name: tensor.detach().half().numpy() for name, tensor in weights.items()}

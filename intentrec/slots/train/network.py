@@ -9,7 +9,7 @@ from intentrec.slots.tagger import CLASSES
 
 HIDDEN, HEADS, KEYS = 96, 4, 8
 REACH = 16  # words, beyond which attention does not tell distances apart
-LAYERS = [0, 1, 3]  # of the encoder's four; the last but one adds little to the last
+LAYERS = [0, 1, 2]  # of the encoder's four; the last is about the whole text
 
 Weights = Mapping[str, Tensor]
 
@@ -44,32 +44,36 @@ def _directions() -> Tensor:
     return torch.stack([back * 0.6, torch.where(offsets < 0, back * 0.15, -6), ahead * 0.5, offsets * 0])
 
 
-def pool(layers: Tensor, overlaps: Tensor) -> Tensor:
+def pool(layers: Tensor, chosen: Tensor, overlaps: Tensor) -> Tensor:
     """(words, layers × width): the mean of each word's tokens."""
     shares = overlaps.float()
-    return shares / shares.sum(1, keepdim=True).clamp(min=1) @ layers[:, LAYERS].flatten(1).float()
+    return shares / shares.sum(1, keepdim=True).clamp(min=1) @ layers[:, chosen].flatten(1).float()
 
 
-def forward(
+def states(
     weights: Weights,
-    vectors: Tensor,
+    projected: Tensor,
     shapes: Tensor,
     evidence: Tensor,
     present: Tensor | None = None,
     drop: Callable[[Tensor], Tensor] = lambda hidden: hidden,
 ) -> Tensor:
-    """(texts, words, labels, 3). `intent` and the weights with a row for each label come already selected."""
+    """(texts, words, HIDDEN). `intent` and the weights with a row for each label come already selected."""
 
     def clean(hidden: Tensor) -> Tensor:
         return hidden if present is None else drop(hidden) * present[..., None]
 
-    hidden = vectors @ weights["project"] + weights["intent"] + weights["shape"][shapes]
+    hidden = projected + weights["intent"] + weights["shape"][shapes]
     hidden = clean((hidden + evidence.flatten(2) @ weights["hint"].flatten(0, 1)).relu())
     hidden = hidden + clean((torch.cat(_neighbours(hidden), 2) @ weights["near"]).relu())
     context = _attend(weights, hidden, present)
-    hidden = hidden + clean((torch.cat([*_neighbours(hidden), context], 2) @ weights["far"]).relu())
-    scores = (hidden @ weights["out"].flatten(0, 1).T).view_as(evidence)
-    return scores + weights["out_bias"] + evidence * weights["trust"]
+    return hidden + clean((torch.cat([*_neighbours(hidden), context], 2) @ weights["far"]).relu())
+
+
+def scores(weights: Weights, hidden: Tensor, evidence: Tensor) -> Tensor:
+    """(texts, words, labels, 3)"""
+    products = (hidden @ weights["out"].flatten(0, 1).T).view_as(evidence)
+    return products + weights["out_bias"] + evidence * weights["trust"]
 
 
 def _attend(weights: Weights, hidden: Tensor, present: Tensor | None) -> Tensor:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ from intentrec.training.examples import write
 
 Arrays = dict[str, NDArray[Any]]
 
-_SAMPLED = 2_000  # sentences of an intent that are read for its cues
+_SAMPLED = 2_000  # sentences of an intent that are read for its cues and frames
+_FRAMED = 30  # examples of an intent, past which the tagger knows the edges of its values better
 
 
 def entities(intents: list[IntentSpec]) -> list[EntitySpec]:
@@ -116,6 +118,26 @@ def sentence_array(intents: list[IntentSpec], schema: Schema) -> NDArray[np.uint
     }
     # Of two sentences with the same words, the one that marks more is kept.
     return lines.pack(sorted({line.partition("\t")[0]: line for line in sorted(found, key=_marks)}.values()))
+
+
+def frame_array(intents: list[IntentSpec], schema: Schema) -> NDArray[np.uint8]:
+    """The sentences that have free text and words of their own, with all their gaps emptied."""
+    found = set()
+    for row, intent in enumerate(intents):
+        if len(intent.groups) > _FRAMED:
+            continue
+        roles = schema.roles[intent.name]
+        free = {
+            role.name
+            for role, slot in zip(roles, intent.slots, strict=True)
+            if role.free or (is_open(slot.entity) and not slot.entity.values)
+        }
+        for sentence in islice(intent.sentences(), _SAMPLED):
+            worded = any(isinstance(part, str) and any(map(str.isalpha, part)) for part in sentence)
+            if worded and any(isinstance(part, Gap) and part.slot in free for part in sentence):
+                emptied = tuple(Gap(part.slot) if isinstance(part, Gap) else part for part in sentence)
+                found.add(f"{row} {_line(emptied, roles)}")
+    return lines.pack(sorted(found))
 
 
 def _marks(line: str) -> tuple[int, str]:

@@ -16,6 +16,7 @@ from intentrec.training import pools
 from intentrec.training.examples import Example, render, write
 
 _TEXTS = 64  # for an intent with one example; they grow with the root of the number of examples
+_COPIES, _FEWEST_TEXTS = 10, 30  # all that a pretrained tagger needs, of an example and of an intent
 _FEW = 12  # examples, past which real wording takes over from made-up wording
 _CONTRASTS = 12  # for each intent
 _ANSWERS = 6  # for each slot
@@ -29,12 +30,12 @@ def support(intents: list[IntentSpec]) -> list[float]:
             totals[slot.name, slot.entity.digest] += pools.given_counts(intent)[slot.name].total()
     shared = ([totals[slot.name, slot.entity.digest] for slot in intent.slots] for intent in intents)
     return [
-        max(_size(intent), statistics.median_low(counts))
+        max(size(intent), statistics.median_low(counts))
         for intent, counts in zip(intents, shared, strict=True)
     ]
 
 
-def _size(intent: IntentSpec) -> float:
+def size(intent: IntentSpec) -> float:
     """The number of examples. A template's sentences are alike, so they count for less."""
     return max(1.0, sum(math.sqrt(len(group)) for group in intent.groups))
 
@@ -49,14 +50,18 @@ class Variants:
         language: str,
         supplies: dict[str, Supply],
         mark_unsure: Marker,
+        pretrained: bool,
     ) -> None:
         self._intent, self._language, self._supplies = intent, language, supplies
         self._english, self._mark_unsure = is_english(language), mark_unsure
         self._patterns = {slot.name for slot in intent.slots if slot.entity.pattern}
         self._reword = Rewording(intent, self._english, supplies, mark_unsure)
         self._scarcity = min(1.0, _FEW / support)
-        self._per_example = max(2, math.ceil(_TEXTS / math.sqrt(support)))
-        self.count = self._per_example * _size(intent)
+        copies = _TEXTS / math.sqrt(support)
+        if pretrained:
+            copies = min(copies, max(_COPIES, _FEWEST_TEXTS / support))
+        self._per_example = max(2, math.ceil(copies))
+        self.count = self._per_example * size(intent)
 
     def examples(self, share: float) -> Iterator[Example]:
         """A `share` below 1 thins them out, the author's own sentences last."""
