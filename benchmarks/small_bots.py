@@ -28,11 +28,11 @@ def bots(path):
     return found
 
 
-def ours(train, test, encoder, language):
+def ours(train, test, **settings):
     examples = defaultdict(list)
     for row in train:
         examples[row["intent"]].append(row["text"])
-    bot = IntentRec(encoder=encoder, language=language)
+    bot = IntentRec(**settings)
     bot.add(*(Intent(intent, texts) for intent, texts in examples.items()))
     # With no threshold, so that the answers can be scored at any.
     results = bot._train_apart(bot._freeze(), 0).parse_batch([row["text"] for row in test])
@@ -85,6 +85,7 @@ def main():
     parser.add_argument("corpora", type=Path, metavar="CORPORA")
     systems = "fast", "accurate", "multilingual", "rasa", "setfit"
     parser.add_argument("--systems", nargs="+", choices=systems, default=systems)
+    parser.add_argument("--augment", action="store_true", help="for intentrec's English bots")
     options = parser.parse_args()
     for system in options.systems:
         foreign = system == "multilingual"
@@ -95,7 +96,8 @@ def main():
             if system in ("rasa", "setfit"):
                 answers = theirs(system, **bot)
             else:
-                answers = ours(**bot, encoder=system, language=name[:2] if foreign else "en")
+                settings = {"language": name[:2]} if foreign else {"augment": options.augment}
+                answers = ours(**bot, encoder=system, **settings)
             pairs += zip(bot["test"], answers, strict=True)
         print(
             f"{system}: " + ", ".join(f"{name} {value:.1f}" for name, value in figures(pairs).items()),

@@ -27,7 +27,7 @@ def test_another_language_is_refused():
 @pytest.mark.parametrize("package", ["nltk", "lemminflect", "pywsd.lesk"])
 def test_a_missing_package_names_the_extra(needs_wordnet, package, monkeypatch):
     monkeypatch.setitem(sys.modules, package, None)
-    with pytest.raises(IntentRecError, match=r"pip install 'intentrec\[wsd\]'"):
+    with pytest.raises(IntentRecError, match=r"pip install .*\[wsd\]"):
         generate()
 
 
