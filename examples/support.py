@@ -59,8 +59,8 @@ def contact_agent() -> str:
 
 REQUESTS = list(model.intents)
 model.add(
-    Intent("yes", ["yes", "yes please", "that's right", "go ahead", "do it"]),
-    Intent("no", ["no", "no thanks", "never mind", "forget it", "leave it"]),
+    Intent("yes", ["yes", "yes please", "that's right", "go ahead", "yes, cancel it"]),
+    Intent("no", ["no", "no thanks", "never mind", "no, keep it", "leave it"]),
 )
 if (LABELS := Path(__file__).with_name("labels.jsonl")).exists():  # from `intentrec review`
     model.add_file(LABELS)
@@ -84,21 +84,22 @@ def question(pending: Result) -> str:
     return f"Cancel order {pending.slots['order']}, with a refund to your {pending.slots['refund_to']}?"
 
 
+def answers(pending: Result | None) -> list[str]:
+    return [] if pending is None else ["no"] if pending.missing else ["no", "yes"]
+
+
 def respond(
     text: str, pending: Result | None, fallback: Callable[[Result], Result | str] = shrug
 ) -> tuple[str, Result | None]:
     """The reply, and the request that waits for an answer. `fallback` gives a request, or a reply."""
-    answers = [] if pending is None else ["no"] if pending.missing else ["no", "yes"]
-    result = model.parse(text, only=REQUESTS + answers, after=pending)
-    if pending and not pending.missing and (result.intent, result.slots) == (pending.intent, pending.slots):
-        # "Yes, cancel it" repeats the request, and changes nothing in it.
-        agreed = model.parse(text, only=answers).intent == "yes"
-    else:
-        agreed = result.intent == "yes"
-    if pending and agreed:
-        return model.call(pending), None
-    if pending and (result.intent == "no" or (not result.intent and result.negated == pending.intent)):
+    result = model.parse(text, only=REQUESTS + answers(pending), after=pending)
+    if pending and (result.intent == "no" or (result.negated and not result.intent)):
         return "Nothing has changed.", None
+    if pending and result.intent == "yes":
+        # "Yes, but make it a voucher" changes the request, which must then be confirmed again.
+        result = model.parse(text, only=pending.intent, after=pending)
+        if not result.intent or result.slots == pending.slots:
+            return model.call(pending), None
     request = result if result.intent else fallback(result)
     if isinstance(request, str):
         return (f"{request} {question(pending)}" if pending else request), pending

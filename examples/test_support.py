@@ -39,13 +39,15 @@ def test_a_damaged_order_goes_back_for_free():
     assert "free return label" in talk("I want to return order 30592, it is damaged")
 
 
-@pytest.mark.parametrize("answer", ["no", "don't cancel it", "what is the capital of Peru"])
+@pytest.mark.parametrize(
+    "answer", ["no", "don't cancel it", "yes but make it a voucher", "what is the capital of Peru"]
+)
 def test_nothing_is_cancelled_without_a_yes(answer):
     talk("cancel order 48213", answer)
     assert support.ORDERS["48213"] == "being packed"
 
 
-@pytest.mark.parametrize("answer", ["yes please", "yes, cancel it"])
+@pytest.mark.parametrize("answer", ["yes please", "sure"])
 def test_a_yes_cancels_what_was_last_said(answer):
     assert talk("cancel order 48213", "make it a voucher", answer).endswith("a refund to your voucher.")
     assert support.ORDERS["48213"] == "cancelled"

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from intentrec import IntentRecError
 from intentrec.cli import main
-from intentrec.evaluation.review import grouping, reading, review
+from intentrec.evaluation.review import grouping, labelling, reading, review
 from intentrec.formats import logs
 from intentrec.formats.logs import Entry
 from intentrec.sources import open_source
@@ -146,6 +146,14 @@ def test_labels_go_only_to_a_file_of_their_own(output, cause):
     Path("a.jsonl").write_text('{"text": "hi"}\n')
     done = run("a.jsonl", "-o", output)
     assert done.exit_code == 2 and cause in done.stderr
+
+
+def test_undoing_the_only_label_leaves_no_empty_file():
+    labels = labelling.Labels(Path("labels.jsonl"))
+    labels.add({"text": "a \ud800\n", "intent": None})
+    assert json.loads(labels.path.read_bytes())["text"] == "a \ud800\n"
+    labels.undo()
+    assert not labels.path.exists()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

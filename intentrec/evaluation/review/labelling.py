@@ -43,7 +43,11 @@ class Labels:
         self._sizes.append(size)
 
     def undo(self) -> None:
-        os.truncate(self.path, self._sizes.pop())
+        """An empty file would be an error to `add_file`."""
+        if size := self._sizes.pop():
+            os.truncate(self.path, size)
+        else:
+            self.path.unlink()
 
 
 def label(model: Parser, messages: Sequence[Message], labels: Labels, new: Sequence[str]) -> None:
