@@ -14,7 +14,7 @@ from intentrec.turn import Turn
 
 # All of these are log-odds. A split must explain the text better than the whole does, by its joint's cost.
 _SURE = 6.0
-_COST_NEXT, _COST_AND, _COST_MARK = -1.0, 1.0, 3.0
+_COST_NEXT, _COST_AND, _COST_MARK, _COST_PASSED = -1.0, 1.0, 3.0, 4.0
 _LEAST = 0.0
 _PIECES_IN_A_REQUEST = 4
 _MOST_JOINTS = 60
@@ -51,10 +51,13 @@ def _best_split(engine: Engine, text: str, turn: Turn) -> tuple[Reading, ...]:
     # best[n] holds, for each intent that the last part can have, the best reading of the first n pieces.
     best: list[dict[int, _Split]] = [{-1: _Split(0, ())}]
     for last, end in enumerate(ends):
-        best.append({})
+        # A piece that no intent fits may be passed over.
+        best.append(
+            {intent: _Split(score - _COST_PASSED, parts) for intent, (score, parts) in best[-1].items()}
+        )
         for first in range(max(0, last + 1 - _PIECES_IN_A_REQUEST), last + 1):
             whole = first == 0 and end == len(text)
-            if not best[first] or whole or end - starts[first] > LONGEST_STRETCH:
+            if whole or end - starts[first] > LONGEST_STRETCH:
                 continue
             part = engine.reader.read(text[starts[first] : end], turn, starts[first])
             if _strength(part) < _LEAST:
@@ -65,9 +68,9 @@ def _best_split(engine: Engine, text: str, turn: Turn) -> tuple[Reading, ...]:
                     continue
                 if part.top not in best[-1] or before.score + gain > best[-1][part.top].score:
                     best[-1][part.top] = _Split(before.score + gain, (*before.parts, part))
-    split = max(best[-1].values(), key=lambda split: split.score, default=_Split(0, ()))
+    split = max(best[-1].values(), key=lambda split: split.score)
     if (
-        split.parts
+        len(split.parts) > 1
         and len(text) <= LONGEST_STRETCH
         and _strength(engine.reader.read(text, turn)) >= split.score
     ):

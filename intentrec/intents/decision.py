@@ -52,8 +52,8 @@ class Decider:
             return apart
         if _spoken_of(whole) or outcome.declined is not None or (whole.logit > 0 and not _aside(whole, turn)):
             return outcome
-        # Under `only`, what another clause asks for is no rival.
-        cuts = JOINT if turn.only or whole.social else SENTENCE_END
+        several = SENTENCE_END.search(whole.text.strip()) and not (turn.only or whole.social)
+        cuts = SENTENCE_END if several else JOINT
         found = self._search(whole.text, whole.start, turn, cuts) if cuts.search(whole.text.strip()) else None
         if found and found.reading.logit > 0:
             return found._replace(context=outcome.context)
