@@ -78,19 +78,23 @@ def _read(reading: Reading, asked: Sequence[int], in_english: bool, guess: bool)
 
 
 def _rejoined(reading: Reading, spans: list[Span]) -> list[Span]:
-    """With no sentence round it, the tagger may take a strange name for two."""
+    """With no sentence round it, the tagger may take a strange name or an address for two."""
     joined: list[Span] = []
     for span in spans:
-        last = joined[-1] if joined and joined[-1].stop == span.first else None
-        alike = last and reading.roles[last.slot].kind == reading.roles[span.slot].kind
-        if (
-            last
-            and alike
-            and not (reading.is_firm(last) or reading.is_firm(span) or reading.roles[span.slot].many)
-        ):
+        if joined and _are_one(reading, joined[-1], span):
             span = joined.pop()._replace(stop=span.stop)
         joined.append(span)
     return joined
+
+
+def _are_one(reading: Reading, left: Span, right: Span) -> bool:
+    role = reading.roles[right.slot]
+    if role.many or role.kind != reading.roles[left.slot].kind or any(map(reading.is_firm, (left, right))):
+        return False
+    # A function word between them, such as "or" or "not", makes them two.
+    between = range(left.stop, right.first)
+    linked = any(reading.words.typed[at].isalpha() and reading.is_ordinary(at, at + 1) for at in between)
+    return not between or (role.free and left.slot == right.slot and not linked)
 
 
 def _prose(reading: Reading, slot: int, first: int, stop: int, spans: list[Span]) -> list[Span]:
