@@ -48,15 +48,17 @@ def _fill(reading: Reading, spans: list[Span], gap: Span, enclosed: bool) -> lis
         plausible = enclosed or decoder.score(reading.tagged, first, stop, slot) > _PLAUSIBLE
         taken = kept or slot in served or reading.is_ordinary(first, stop)
         return sorted([*outside, gap]) if plausible and not taken else spans
-    left, right = own[0].first, own[-1].stop
+    left, right = max(first, own[0].first), own[-1].stop
     between = any(left < span.first < right for span in kept)
-    if role.many or between or any(map(reading.is_firm, own)) or left < first or stop < right:
+    if role.many or between or any(map(reading.is_firm, own)) or stop < right:
         return spans
     if kept or not (enclosed or role.prose):
         first, stop = left, right
     # Function words at the edges, such as the "at" before a time, are the tagger's to judge.
     first = left if reading.is_ordinary(first, left) else first
     while enclosed and stop > right and reading.is_ordinary(stop - 1, stop):
+        if reading.words.attached(stop - 1) and reading.words.typed[stop - 1].isalpha():
+            break
         stop -= 1
     return sorted([*outside, *kept, Span(*_attached(reading, first, stop, gap, kept), slot, own[0].score)])
 

@@ -151,6 +151,7 @@ def jotter():
     [
         ("pack", "pack {} in my bag", "ship in a bottle"),
         ("pack", "please pack {} in my bag!", "R&D notes"),
+        ("pack", "pack {} in my bag", "books of Ann's"),
         ("post", "post that {}", "we moved from 4B to 5A (2nd floor), ask at the desk"),
         ("find", "search for {}", "#hashtags"),
         ("find", "search for {} please", "work"),
