@@ -126,6 +126,10 @@ class Reading:
             fixed = [s._replace(score=s.score + EXPECTED) if s.slot in expected else s for s in fixed]
         spans = self._settle(scores, fixed)
         filled = {span.slot for span in spans}
+        # Nothing marks a message but its place, and a request that needs one mostly has it.
+        needed = [slot for slot, role in enumerate(self.roles) if role.required and role.prose]
+        if not expected and (lacking := [slot for slot in needed if slot not in filled]):
+            return self.decode(lacking)
         if accepted := [span for span in self._proposed if span.score > ACCEPTED and span.slot not in filled]:
             spans = self._settle(scores, fixed := [*fixed, *accepted])
         if crowded := self._crowded(spans):
