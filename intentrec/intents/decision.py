@@ -17,7 +17,9 @@ from intentrec.turn import Turn
 # An adapter has seen requests amid this many characters. A longer text is read a sentence at a time.
 LONGEST_STRETCH = 300
 # Naming what was declined or mentioned does no harm, so it takes less than an answer does.
-_NAMED = 0.2
+_NAMED = 0.15
+# Doing what was refused is this many times worse than not doing what was asked.
+_HARM = 4
 # Each further part is one more chance of a false answer.
 _PER_LOG_PART = 0.7
 _MOST_CLAUSES, _MOST_PARTS = 6, 500
@@ -52,9 +54,8 @@ class Decider:
             return apart
         if _spoken_of(whole) or outcome.declined is not None or (whole.logit > 0 and not _aside(whole, turn)):
             return outcome
-        several = SENTENCE_END.search(whole.text.strip()) and not (turn.only or whole.social)
-        cuts = SENTENCE_END if several else JOINT
-        found = self._search(whole.text, whole.start, turn, cuts) if cuts.search(whole.text.strip()) else None
+        cuts = _cuts(whole, turn)
+        found = self._search(whole.text, whole.start, turn, cuts) if cuts else None
         if found and found.reading.logit > 0:
             return found._replace(context=outcome.context)
         return outcome
@@ -135,9 +136,21 @@ class Decider:
         return self._reader.read(text[span[0] : span[1]], turn, start + span[0])
 
 
+def _cuts(whole: Reading, turn: Turn) -> re.Pattern[str] | None:
+    """Where an unsure text may hold a request of its own. A clause before a mere comma is rarely one."""
+    text = whole.text.strip()
+    joints = JOINT.findall(text)
+    if joints and (turn.only or whole.social):
+        return JOINT
+    if SENTENCE_END.search(text):
+        return SENTENCE_END
+    return JOINT if re.search(r"\w", "".join(joints)) else None
+
+
 def _declined(reading: Reading) -> int | None:
     chances = reading.chances()
     label = int(chances[DECLINES].argmax())
+    chances[ASKS, label] /= _HARM
     least = max(_NAMED, chances[ASKS].max(), chances[MENTIONS, label])
     return label if chances[DECLINES, label] > least else None
 

@@ -1,8 +1,7 @@
 """Recognising declared sentences, which need no statistics."""
 
+from bisect import bisect_left
 from typing import NamedTuple
-
-import numpy as np
 
 from intentrec.storage.artifact import Section
 from intentrec.text import sentence_key, stable_hash
@@ -54,7 +53,7 @@ class Skeleton(NamedTuple):
 
 class Declared:
     def __init__(self, section: Section) -> None:
-        self._stamps, self._labels = section.arrays["stamps"], section.arrays["labels"]
+        self._stamps, self._labels = section.arrays["stamps"].data, section.arrays["labels"].data
         self._skeletons: dict[str, dict[str, list[list[object]]]] = section.meta["skeletons"]
         self.conflicts: list[str] = section.meta["conflicts"]
         self.twins: list[list[int]] = section.meta["twins"]
@@ -84,11 +83,10 @@ class Declared:
 
     def _find(self, key: str) -> list[int]:
         wanted = stamp(key)
-        start = end = int(np.searchsorted(self._stamps, wanted))
+        start = end = bisect_left(self._stamps, wanted)
         while end < len(self._stamps) and self._stamps[end] == wanted:
             end += 1
-        labels: list[int] = self._labels[start:end].tolist()
-        return labels
+        return self._labels[start:end].tolist()
 
 
 def literal_keys(text: str, spans: list[tuple[int, int]]) -> list[str]:

@@ -24,6 +24,8 @@ SETTLED = 3.0
 _OVERRULED = -6.0
 _PER_LITERAL_WORD, _MOST_FOR_WORDING = 1.5, 6.0
 _MEANINGLESS = -3.0
+# A remark or a refusal may be a request after all, so its intent ranks above those that it is not about.
+_MISREAD = -4.0
 
 _INTENTS_TRIED = 3
 # A text that may refuse something is only read more closely, so a small chance is enough.
@@ -179,7 +181,8 @@ class Reader:
 
 
 def _logits(odds: Vector) -> Vector:
-    logits: Vector = odds[ASKS] - np.logaddexp(0, np.logaddexp(odds[DECLINES], odds[MENTIONS]))
+    spoken_of = np.logaddexp(odds[DECLINES], odds[MENTIONS])
+    logits: Vector = np.logaddexp(odds[ASKS], spoken_of + _MISREAD) - np.logaddexp(0, spoken_of)
     return logits
 
 

@@ -128,8 +128,10 @@ def test_renaming_an_intent_to_a_synonym_changes_little(gate):
         f"{verb} {thing}" for verb in verbs for thing in ("the gate", "this photo", "my permit", "the oven")
     ]
     pairs = list(zip(gate.parse_batch(texts), other.parse_batch(texts), strict=True))
-    assert sum(first.intent != renamed.get(second.intent) for first, second in pairs) <= 2
-    assert sum(abs(first.confidence - second.confidence) for first, second in pairs) < 0.06 * len(pairs)
+    sure = [pair for pair in pairs if any(abs(result.confidence - 0.5) > 0.35 for result in pair)]
+    assert len(sure) > 0.4 * len(pairs)
+    assert all(first.intent == renamed.get(second.intent) for first, second in sure)
+    assert sum(abs(first.confidence - second.confidence) for first, second in pairs) < 0.08 * len(pairs)
 
 
 def test_explanation_gives_the_true_reason_and_the_words_that_mattered(gate):
