@@ -19,7 +19,7 @@ LONGEST_STRETCH = 300
 # Naming what was declined or mentioned does no harm, so it takes less than an answer does.
 _NAMED = 0.15
 # Doing what was refused is this many times worse than not doing what was asked.
-_HARM = 4
+_HARM = 5
 # Each further part is one more chance of a false answer.
 _PER_LOG_PART = 0.7
 _MOST_CLAUSES, _MOST_PARTS = 6, 500
