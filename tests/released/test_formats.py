@@ -16,7 +16,7 @@ from intentrec.storage import artifact
 HERE = Path(__file__).parent
 
 
-@pytest.mark.parametrize("version", range(1, artifact.FORMAT))
+@pytest.mark.parametrize("version", range(1, artifact.FORMAT + 1))
 def test_bundle_opens_and_answers_as_it_did(version):
     model = intentrec.load(HERE / f"format-{version}")
     assert (model.name, model.threshold) == ("sample", 0.4)
@@ -27,3 +27,15 @@ def test_bundle_opens_and_answers_as_it_did(version):
         expected["confidence"] = pytest.approx(expected["confidence"], abs=0.03)
         answer = model.parse(expected["text"], now=datetime(2030, 1, 1, tzinfo=UTC)).to_dict()
         assert {key: answer[key] for key in expected} == expected
+
+
+def test_format_1_still_declines_and_shows_no_none_example():
+    model = intentrec.load(HERE / "format-1")
+    for text in (
+        "Please do not track parcel 12345",
+        "no need to find parcel 12345",
+        "don’t track parcel 12345",
+    ):
+        result = model.parse(text)
+        assert (result.intent, result.negated, result.reason) == (None, "track", "declined")
+    assert "invented" not in str(model.explain("who invented a flight").nearest)
