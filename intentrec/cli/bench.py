@@ -85,7 +85,7 @@ def experiment_options(function: Callable[..., None]) -> Callable[..., None]:
     "--factors", default="0,1,2,4,8", show_default=True, callback=_numbers, help="For --sweep scaling."
 )
 @click.option("--augment", type=click.IntRange(0), default=0, help="Similar sentences to make from each.")
-@click.option("--negation/--no-negation", default=True, help="Learn from dissimilar (negated) sentences.")
+@click.option("--negation/--no-negation", default=True, help="Keep declined requests from firing.")
 @click.option("--encoder", help="A preset, a Hugging Face id or a folder.")
 @click.option("--language", default="en", show_default=True)
 def command(

@@ -99,11 +99,8 @@ class Reader:
             _settle(odds, owners)
         elif self._negation and self.scorer.has_views:
             refuses = bool(likeness.views[views.REFUSES] > _MAY_REFUSE)
-        elif self._negation and odds[ASKS].argmax() not in self._refusing and REFUSAL.search(clean):
-            # The cue is left out: "don't turn on the lights" is nearer to lights_off than to lights_on.
-            rest = blank(text, [cue.span() for cue in REFUSAL.finditer(clean)])
-            odds[DECLINES] = self.read(rest, turn).logits
-            odds[ASKS], refuses = np.minimum(odds[DECLINES], 0) + _OVERRULED, True
+        elif self._negation:
+            refuses = self._by_rule(clean, odds, turn)
         if not owners and (label := self.scorer.opposed(likeness)) is not None:
             _decline(odds[:, label])
         logits = _logits(odds)
@@ -123,6 +120,18 @@ class Reader:
         if not self._negation:
             odds[ASKS], odds[DECLINES] = np.logaddexp(odds[ASKS], odds[DECLINES]), -np.inf
         return likeness, odds
+
+    def _by_rule(self, text: str, odds: Vector, turn: Turn) -> bool:
+        """Whether the text holds a plain refusal, which then takes the odds, in place."""
+        if not (cues := [cue.span() for cue in REFUSAL.finditer(text)]):
+            return False
+        # The cue is left out: "don't turn on the lights" is nearer to lights_off than to lights_on.
+        rest, top = self.read(blank(text, cues), turn).logits, odds[ASKS].argmax()
+        # Some intents are asked for by refusing, and then the cue is what makes the text fit.
+        if top in self._refusing and rest[top] < odds[ASKS, top]:
+            return False
+        odds[ASKS], odds[DECLINES] = np.minimum(rest, 0) + _OVERRULED, rest
+        return True
 
     def _weigh_values(self, text: str, features: Features, odds: Vector, turn: Turn) -> None:
         """Judge the likeliest intents again, in place, with values that their examples have.

@@ -15,9 +15,9 @@ NEXT_REQUEST = re.compile(r"also|then|after|plus|dann|puis|luego|poi|depois|ç„¶å
 REFUSAL = re.compile(
     r"""
     (?: (?: ^ | (?<=[,.;:!?\n]) | \b(?:please|but|and|so|just|no|actually)\b ) \s{0,9}
-        (?: do\s?n[o']?t | never ) (?! \s+ (?:forget|know|understand|see|have|you)\b )
+        (?: do\s?n[o']?t | never ) (?! \s+ (?:forget|know|understand|see|have(?!\s+to)|you)\b )
       | \b (?: do\s?n[o']?t \s+ (?:want|need|wish) | no\s+need | (?:rather|let's)\s+not ) )
-    (?: \s+ (?:want|need) )? (?: \s+ (?:you\s+)? to )? \b
+    (?: \s+ (?:want|need|have) )? (?: \s+ (?:you\s+)? to )? \b
     """,
     re.IGNORECASE | re.VERBOSE,
 )
