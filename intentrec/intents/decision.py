@@ -18,7 +18,8 @@ from intentrec.turn import Turn
 LONGEST_STRETCH = 300
 # Naming what was declined or mentioned does no harm, so it takes less than an answer does.
 _NAMED = 0.15
-# Doing what was refused is this many times worse than not doing what was asked.
+# Doing what was refused is this many times worse than not doing what was asked. An answer does no such harm,
+# so this holds in full only where half an intent's examples are commands.
 _HARM = 5
 # Each further part is one more chance of a false answer.
 _PER_LOG_PART = 0.7
@@ -49,7 +50,7 @@ class Decider:
         outcome = Outcome(whole, (whole.start, whole.start + len(whole.text)))
         if whole.declared or (whole.logit > 0 and not whole.refuses and not _aside(whole, turn)):
             return outcome
-        outcome = outcome._replace(declined=_declined(whole))
+        outcome = outcome._replace(declined=self._declined(whole))
         if whole.refuses and (apart := self._apart(whole, turn)):
             return apart
         if _spoken_of(whole) or outcome.declined is not None or (whole.logit > 0 and not _aside(whole, turn)):
@@ -62,7 +63,7 @@ class Decider:
 
     def decide(self, outcome: Outcome, turn: Turn) -> Decision:
         reading, declined = outcome.reading, outcome.declined
-        refused = declined is not None and declined == _declined(reading)
+        refused = declined is not None and declined == self._declined(reading)
         if refused:
             scores = reading.chances()[[ASKS, DECLINES]].sum(0, dtype=np.float64).clip(max=1)
             order = np.lexsort((-reading.logits, -scores))
@@ -85,7 +86,7 @@ class Decider:
             return None
         clauses = [self._read(whole.text, whole.start, span, turn) for span in spans]
         refusals = [
-            (at, label) for at, clause in enumerate(clauses) if (label := _declined(clause)) is not None
+            (at, label) for at, clause in enumerate(clauses) if (label := self._declined(clause)) is not None
         ]
         if not refusals:
             return None
@@ -99,7 +100,7 @@ class Decider:
             return Outcome(rest, (rest.start, rest.start + len(rest.text)), declined)
         if whole.logit > 0 and whole.top != declined:
             return Outcome(whole, (whole.start, whole.start + len(whole.text)), declined)
-        if whole.logit < 0 and _declined(whole) is None:
+        if whole.logit < 0 and self._declined(whole) is None:
             return Outcome(clauses[place], (whole.start, whole.start + len(whole.text)), declined)
         return None
 
@@ -118,7 +119,9 @@ class Decider:
         place = max(range(len(parts)), key=lambda at: (not _aside(parts[at], turn), parts[at].logit))
         best, following = parts[place], spans[min(place + 1, len(spans) - 1)]
         context = start + spans[max(place - 1, 0)][0], start + following[1]
-        refusals = [(at, label) for at, part in enumerate(parts) if (label := _declined(part)) is not None]
+        refusals = [
+            (at, label) for at, part in enumerate(parts) if (label := self._declined(part)) is not None
+        ]
         for at, label in reversed(refusals):
             if best.logit < doubt or _aside(best, turn) or (at > place and label == best.top):
                 return Outcome(parts[at], (parts[at].start, parts[at].start + len(parts[at].text)), label)
@@ -127,10 +130,20 @@ class Decider:
         # "On second thoughts, don't" names nothing by itself.
         if place + 1 < len(parts) and parts[place + 1].refuses:
             both = self._read(text, start, (spans[place][0], following[1]), turn)
-            if _declined(both) == best.top:
+            if self._declined(both) == best.top:
                 return Outcome(both, context, best.top)
         declined = next((label for _, label in refusals if label != best.top), None)
         return Outcome(best._replace(logits=best.logits - doubt, declared=False), context, declined)
+
+    def _declined(self, reading: Reading) -> int | None:
+        chances = reading.chances()
+        label = int(chances[DECLINES].argmax())
+        if chances[DECLINES, label] <= _NAMED:
+            return None
+        chances[ASKS, label] /= 1 + (_HARM - 1) * min(2 * self._reader.scorer.share_of_commands(label), 1)
+        return (
+            label if chances[DECLINES, label] > max(chances[ASKS].max(), chances[MENTIONS, label]) else None
+        )
 
     def _read(self, text: str, start: int, span: Span, turn: Turn) -> Reading:
         return self._reader.read(text[span[0] : span[1]], turn, start + span[0])
@@ -145,14 +158,6 @@ def _cuts(whole: Reading, turn: Turn) -> re.Pattern[str] | None:
     if SENTENCE_END.search(text):
         return SENTENCE_END
     return JOINT if re.search(r"\w", "".join(joints)) else None
-
-
-def _declined(reading: Reading) -> int | None:
-    chances = reading.chances()
-    label = int(chances[DECLINES].argmax())
-    chances[ASKS, label] /= _HARM
-    least = max(_NAMED, chances[ASKS].max(), chances[MENTIONS, label])
-    return label if chances[DECLINES, label] > least else None
 
 
 def _spoken_of(reading: Reading) -> bool:

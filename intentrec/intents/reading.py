@@ -116,7 +116,7 @@ class Reader:
             odds = np.full((3, len(self.names)), -np.inf, np.float32)
             if allowed := sorted(self.intents[name] for name in turn.only):
                 narrowed = self.scorer.among(likeness, allowed, self.declared.twins)
-                odds[:, allowed] = self.scorer.odds(narrowed)[:, allowed]
+                odds[:, allowed] = self.scorer.odds(narrowed, allowed)
         if not self._negation:
             odds[ASKS], odds[DECLINES] = np.logaddexp(odds[ASKS], odds[DECLINES]), -np.inf
         return likeness, odds

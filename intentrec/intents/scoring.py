@@ -16,6 +16,11 @@ _SHARPNESS = 2.0
 MEANING_SHARE = 0.3
 # An excluded intent is a look-alike while its nearest example is less than this much nearer.
 _ALIKE_WITHIN = 0.1
+# Among many intents, the head tells them apart more finely than the judge does, so an intent loses the
+# log-odds by which it trails in fit and closeness. Among few, the head would go by topic.
+_HEAD_WEIGHTS = np.array([24, 18], np.float32)
+_MANY_INTENTS = 30
+_COMMANDS = [views.ACTS.index("do"), views.ACTS.index("decline")]
 _JUDGE = "judge."
 _PARTS = (*views.VIEWS, views.ACT_LOGITS)
 _TEXT = slice(views.ACT_LOGITS.start, views.REFUSES + 1)
@@ -48,6 +53,7 @@ class Scorer:
         self._view_centres = [arrays["view_centres"][:, part].copy() for part in _PARTS if self.has_views]
         self._judge = {name.removeprefix(_JUDGE): arrays[name] for name in arrays if name.startswith(_JUDGE)}
         self.intents, self._width = self._centres.shape
+        self._head_weights = _HEAD_WEIGHTS * min(1, self.intents / _MANY_INTENTS) ** 2
 
     @property
     def has_views(self) -> bool:
@@ -88,9 +94,20 @@ class Scorer:
         evidence[len(evidence) - len(text) :] = text
         return evidence
 
-    def odds(self, likeness: Likeness) -> Vector:
+    def odds(self, likeness: Likeness, among: list[int] | None = None) -> Vector:
+        """The judge's verdict on each intent, or on those `among` these."""
         odds: Vector = judge.judge(self._judge, self.evidence(likeness))
+        heads = likeness.table[: judge.CLOSENESS + 1, :-1]
+        if among is not None:
+            odds, heads = odds[:, among], heads[:, among]
+        if self.has_views:
+            heads = self._head_weights @ heads
+            odds[judge.ASKS] += heads - heads.max()
         return odds
+
+    def share_of_commands(self, intent: int) -> float:
+        """How many of the intent's examples ask for something to be done or stopped, as far as that is known."""
+        return float(self._view_centres[-1][intent, _COMMANDS].sum()) if self.has_views else 1.0
 
     def opposed(self, likeness: Likeness) -> int | None:
         """The intent that has a dissimilar sentence as the text's nearest landmark, and within its reach."""
