@@ -1,6 +1,6 @@
 """Functions as intents: those with only a name and a docstring, and a front door before a language model.
 
-tools.jsonl holds 100 model-written tools in sets of ten, each with four plain requests. CORPORA holds
+tools.jsonl holds 100 model-written tools in sets of ten, each with up to four plain requests. CORPORA holds
 small-bots/english.jsonl.
 """
 

@@ -25,6 +25,8 @@ RECIPES = {
 }
 POLISH = {"fast": Recipe(96, 260, 4e-4, {"denials": 3, "bots": 1, "public": 1}, topic=2, dropout=False)}
 TEACHERS = {"fast": "accurate"}
+# The marked data is English, and a tagger that had learnt from it did worse in other languages.
+TAGGERS = ("accurate", "fast")
 # The judge for encoders without an adapter.
 PLAIN = "plain"
 _TRIALS = {"accurate": 200, "fast": 300, "multilingual": 250, PLAIN: 60}
@@ -87,7 +89,7 @@ def main() -> None:
         print(f"## {preset}", flush=True)
         if preset != PLAIN and options.only in (None, "adapters"):
             make_adapter(preset, bots, options.checkpoints)
-        if preset != PLAIN and options.only in (None, "taggers"):
+        if preset in TAGGERS and options.only in (None, "taggers"):
             make_tagger(preset, bots)
         if options.only in (None, "judges"):
             make_judge(preset, bots)
