@@ -25,7 +25,7 @@ RECIPES = {
 }
 POLISH = {"fast": Recipe(96, 260, 4e-4, {"denials": 3, "bots": 1, "public": 1}, topic=2, dropout=False)}
 TEACHERS = {"fast": "accurate"}
-# The marked data is English, and a tagger that had learnt from it did worse in other languages.
+# The marked data is English, and a tagger that had learnt from it did no better in other languages.
 TAGGERS = ("accurate", "fast")
 # The judge for encoders without an adapter.
 PLAIN = "plain"

@@ -54,7 +54,6 @@ class Episodes(torch.utils.data.IterableDataset[dict[str, Any]]):
             (t, "tell") for t in chatter("stories")
         ]
         for tokenizer in (student, teacher):
-            tokenizer.no_padding()
             tokenizer.enable_truncation(_LONGEST)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:

@@ -36,6 +36,7 @@ class Network(nn.Module):
     def __init__(self, base: Path, rank: int = 0, finished: Path | None = None) -> None:
         super().__init__()
         self.tokenizer = Tokenizer.from_file(str(base / "tokenizer.json"))
+        self.tokenizer.no_padding()
         # For short texts on a CPU, the fused kernel is many times slower than its parts.
         attention = None if torch.cuda.is_available() else "eager"
         self.model = transformers.AutoModel.from_pretrained(

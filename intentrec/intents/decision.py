@@ -24,6 +24,8 @@ _HARM = 5
 # Each further part is one more chance of a false answer.
 _PER_LOG_PART = 0.7
 _MOST_CLAUSES, _MOST_PARTS = 6, 500
+_HALF_A_REQUEST = -1.5
+_FIRST_WORD = re.compile(r"^\s*\S+\s")
 _WINDOW = re.compile(r"\S.{0,70}(?=\s|$)|\S{1,70}", re.DOTALL)
 
 Span = tuple[int, int]
@@ -140,7 +142,9 @@ class Decider:
         label = int(chances[DECLINES].argmax())
         if chances[DECLINES, label] <= _NAMED:
             return None
-        chances[ASKS, label] /= 1 + (_HARM - 1) * min(2 * self._reader.scorer.share_of_commands(label), 1)
+        if reading.refuses:
+            commands = self._reader.scorer.share_of_commands(label)
+            chances[ASKS, label] /= 1 + (_HARM - 1) * min(2 * commands, 1)
         return (
             label if chances[DECLINES, label] > max(chances[ASKS].max(), chances[MENTIONS, label]) else None
         )
@@ -155,6 +159,9 @@ def _cuts(whole: Reading, turn: Turn) -> re.Pattern[str] | None:
     joints = JOINT.findall(text)
     if joints and (turn.only or whole.social):
         return JOINT
+    # A text that is half small talk and half a request opens with the small talk, comma or not.
+    if whole.social and _HALF_A_REQUEST < whole.logit < 0:
+        return _FIRST_WORD
     if SENTENCE_END.search(text):
         return SENTENCE_END
     return JOINT if re.search(r"\w", "".join(joints)) else None

@@ -106,7 +106,7 @@ class Scorer:
         return odds
 
     def share_of_commands(self, intent: int) -> float:
-        """How many of the intent's examples ask for something to be done or stopped, as far as that is known."""
+        """The share of its examples that ask for something to be done or stopped, as far as is known."""
         return float(self._view_centres[-1][intent, _COMMANDS].sum()) if self.has_views else 1.0
 
     def opposed(self, likeness: Likeness) -> int | None:

@@ -46,13 +46,13 @@ def test_a_curve_on_the_built_in_corpus(run, tmp_path):
     ],
 )
 def test_a_sweep_trains_each_of_gargs_conditions(run, folder, monkeypatch, options, conditions):
-    trained, train = [], building.train
+    trained, train = [], building.train_afresh
 
-    def without_wordnet(spec, encoder):
+    def without_wordnet(spec, sources):
         trained.append((spec.augment, spec.negation))
-        return train(replace(spec, augment=False, negation=False), encoder)
+        return train(replace(spec, augment=False, negation=False), sources)
 
-    monkeypatch.setattr(building, "train", without_wordnet)
+    monkeypatch.setattr(building, "train_afresh", without_wordnet)
     report = json.loads(run("bench", folder, "--json", *options.split()).stdout)
     assert trained == conditions == [(result["augment"], result["negation"]) for result in report["results"]]
 

@@ -120,6 +120,12 @@ def test_manners_do_not_hide_a_request():
     assert [result.intent for result in bot.parse_batch(texts)] == ["open_gate", "renew_permit", "greet"]
 
 
+@pytest.mark.parametrize("form", ["yes, {}", "yes {}", "sure, {}", "yep {}", "no, {}"])
+def test_an_answer_before_a_request_leaves_it_a_request(gate, form):
+    results = gate.parse_batch(form.format(text) for text in ("renew my permit", "delete this photo"))
+    assert [result.intent for result in results] == ["renew_permit", "delete_photo"]
+
+
 def test_renaming_an_intent_to_a_synonym_changes_little(gate):
     renamed = dict(zip(["unbar_entrance", "RemovePicture", "permit.extension"], GATE, strict=True))
     other = bot_of({new: GATE[old] for new, old in renamed.items()})
