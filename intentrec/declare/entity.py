@@ -21,11 +21,12 @@ class Entity(Tracked):
         *,
         closed: bool = False,
         fuzzy: bool = True,
+        case_sensitive: bool = False,
         pattern: str | None = None,
     ) -> None:
         super().__init__()
         self._name = check_text(name, "An entity's name")
-        self._closed, self._fuzzy = bool(closed), bool(fuzzy)
+        self._closed, self._fuzzy, self._case_sensitive = bool(closed), bool(fuzzy), bool(case_sensitive)
         self._pattern = None if pattern is None else self._check_pattern(pattern)
         self._builtin: str | None = None
         self._prefer = "future"
@@ -124,7 +125,7 @@ class Entity(Tracked):
         if self._frozen is None or self._frozen[0] != edits:
             listed = tuple(sorted(self._values.items()))
             options = self._closed, self._fuzzy, self._pattern, self._builtin, self._prefer
-            self._frozen = edits, EntitySpec(self._name, listed, *options)
+            self._frozen = edits, EntitySpec(self._name, listed, *options, self._case_sensitive)
         return self._frozen[1]
 
 

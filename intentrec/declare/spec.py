@@ -41,13 +41,13 @@ class EntitySpec:
     pattern: str | None
     builtin: str | None
     prefer: str
+    case_sensitive: bool = False
 
     @cached_property
     def digest(self) -> str:
         """Identifies the content. Two entities may share a name, so this is the key to index them by."""
-        return digest(
-            [self.name, self.values, self.closed, self.fuzzy, self.pattern, self.builtin, self.prefer]
-        )
+        options = self.closed, self.fuzzy, self.pattern, self.builtin, self.prefer, self.case_sensitive
+        return digest([self.name, self.values, *options])
 
 
 @dataclass(frozen=True)

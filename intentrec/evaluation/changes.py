@@ -104,6 +104,7 @@ def _entity(entity: EntitySpec) -> Iterator[str]:
     options = {
         "closed=True": entity.closed,
         "fuzzy=False": not entity.fuzzy,
+        "case_sensitive=True": entity.case_sensitive,
         f"pattern={entity.pattern!r}": entity.pattern,
         f"prefer={entity.prefer!r}": entity.builtin,
     }

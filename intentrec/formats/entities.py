@@ -40,7 +40,7 @@ def make(name: str, kind: Kind) -> Entity:
         return Entity.builtin(kind.builtin)
     if kind.patterns:
         return Entity(name, pattern=kind.patterns[0])
-    return Entity(name, kind.values, closed=kind.closed, fuzzy=kind.fuzzy)
+    return Entity(name, kind.values, closed=kind.closed, fuzzy=kind.fuzzy, case_sensitive=kind.case_sensitive)
 
 
 def builtin_spans(kind: str, text: str, language: str) -> list[tuple[int, int]]:

@@ -77,8 +77,6 @@ class _Data:
             if extracts and pipeline:
                 kind.everywhere = kind.in_every_intent = True
                 kind.case_sensitive, kind.closed = pipeline.case_sensitive, not pipeline.learns
-                if kind.case_sensitive and not is_regex:
-                    draft.note("Lookups that were case-sensitive match in any case", name.origin, name.name)
             elif extracts:
                 what = "With no config to say that they are only features, regexes become patterns"
                 draft.note(what, name.origin, name.name)

@@ -141,6 +141,7 @@ def _entity(entity: Entity) -> Brackets:
         *([values] if entity._values else []),
         closed="True" if entity._closed else None,
         fuzzy=None if entity._fuzzy else "False",
+        case_sensitive="True" if entity._case_sensitive else None,
         pattern=entity._pattern and string(entity._pattern),
     )
 

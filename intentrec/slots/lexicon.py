@@ -80,10 +80,20 @@ def find(
     found: dict[tuple[int, int, int], list[tuple[int, str | None]]] = {}
     for lexicon in lexicons:
         for first, stop, kind, distance, value in lexicon.matches(words, forms, kinds, knows):
+            if kinds[kind].case_sensitive and not _as_listed(words, first, stop, distance, value):
+                continue
             if distance == EXACT or (value and _may_differ(kinds[kind], distance, value)):
                 found.setdefault((first, stop, kind), []).append((distance, value))
     chosen = (_choose(words, *place, readings) for place, readings in found.items())
     return [candidate for candidate in chosen if candidate]
+
+
+def _as_listed(words: Words, first: int, stop: int, distance: int, value: str | None) -> bool:
+    """Whether these words are the value with its very capitals, or else a synonym."""
+    typed = words.text[words.starts[first] : words.ends[stop - 1]]
+    if distance != EXACT:
+        return False
+    return not value or typed == value or spellings.keys(typed).isdisjoint(spellings.keys(value))
 
 
 def _may_differ(kind: Kind, distance: int, value: str) -> bool:

@@ -13,6 +13,7 @@ class Kind(NamedTuple):
     builtin: str | None
     prefer: str
     countable: bool = False  # its values are no proper names, even if they have capitals
+    case_sensitive: bool = False
 
 
 class Role(NamedTuple):

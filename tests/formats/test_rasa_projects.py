@@ -122,6 +122,8 @@ def test_a_lookup_with_no_other_extractor_is_closed_and_labels_only_its_own_case
     bot = project(config="pipeline: [{name: RegexEntityExtractor, case_sensitive: true}]")
     assert bot.marked("weather") == ["rain in <city=Lisbon>, or lisbon"]
     assert bot.slots("reserve")["city"].entity.closed
+    found = [bot.model.parse(text, only="weather").slots for text in ("rain in Lisbon", "rain in lisbon")]
+    assert found == [{"city": "Lisbon"}, {}]
 
 
 def test_settings_from_the_environment_are_not_read(project, monkeypatch):

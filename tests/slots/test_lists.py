@@ -164,3 +164,11 @@ def test_another_form_of_a_value_is_that_value(grocer, typed, value):
 @pytest.mark.parametrize("typed", ["Andreas", "roberts", "Carlos", "lamp twenty", "lamp 3"])
 def test_another_name_or_number_is_not(grocer, typed):
     assert found(grocer, f"find {typed}") == []
+
+
+def test_case_sensitive_values_match_only_as_listed():
+    land = Entity("land", {"US": ["the states"], "Peru": []}, closed=True, case_sensitive=True)
+    bot = IntentRec(threshold=0)
+    bot.add(Intent("ship", [("ship it to", land), "ship it"]))
+    texts = [f"please ship it to {place}" for place in ("US", "us", "The States", "peru", "Perus")]
+    assert [result.slots.get("land") for result in bot.parse_batch(texts)] == ["US", None, "US", None, None]

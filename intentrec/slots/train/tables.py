@@ -62,6 +62,7 @@ def schema(spec: Spec, intents: list[IntentSpec], supplies: Supplies) -> Schema:
             e.builtin,
             e.prefer,
             e.digest in countable,
+            e.case_sensitive,
         )
         for e in known
     ]
