@@ -49,7 +49,7 @@ class Decider:
 
     def resolve(self, whole: Reading, turn: Turn) -> Outcome:
         """Most texts are settled by their first reading. The others are read again, in parts."""
-        outcome = Outcome(whole, (whole.start, whole.start + len(whole.text)))
+        outcome = Outcome(whole, whole.span)
         if whole.declared or (whole.logit > 0 and not whole.refuses and not _aside(whole, turn)):
             return outcome
         outcome = outcome._replace(declined=self._declined(whole))
@@ -87,9 +87,7 @@ class Decider:
         if not 1 < len(spans) <= _MOST_CLAUSES:
             return None
         clauses = [self._read(whole.text, whole.start, span, turn) for span in spans]
-        refusals = [
-            (at, label) for at, clause in enumerate(clauses) if (label := self._declined(clause)) is not None
-        ]
+        refusals = self._refusals(clauses)
         if not refusals:
             return None
         place, declined = refusals[0]
@@ -99,11 +97,11 @@ class Decider:
         rests = [known.get(side) or self._read(whole.text, whole.start, side, turn) for side in sides]
         rest = max(rests, key=lambda reading: (not _aside(reading, turn), reading.logit))
         if rest.logit > 0 and rest.top != declined and not _aside(rest, turn):
-            return Outcome(rest, (rest.start, rest.start + len(rest.text)), declined)
+            return Outcome(rest, rest.span, declined)
         if whole.logit > 0 and whole.top != declined:
-            return Outcome(whole, (whole.start, whole.start + len(whole.text)), declined)
+            return Outcome(whole, whole.span, declined)
         if whole.logit < 0 and self._declined(whole) is None:
-            return Outcome(clauses[place], (whole.start, whole.start + len(whole.text)), declined)
+            return Outcome(clauses[place], whole.span, declined)
         return None
 
     def _search(
@@ -121,12 +119,10 @@ class Decider:
         place = max(range(len(parts)), key=lambda at: (not _aside(parts[at], turn), parts[at].logit))
         best, following = parts[place], spans[min(place + 1, len(spans) - 1)]
         context = start + spans[max(place - 1, 0)][0], start + following[1]
-        refusals = [
-            (at, label) for at, part in enumerate(parts) if (label := self._declined(part)) is not None
-        ]
+        refusals = self._refusals(parts)
         for at, label in reversed(refusals):
             if best.logit < doubt or _aside(best, turn) or (at > place and label == best.top):
-                return Outcome(parts[at], (parts[at].start, parts[at].start + len(parts[at].text)), label)
+                return Outcome(parts[at], parts[at].span, label)
         if best.refuses and (apart := self._apart(best, turn)):
             return apart
         # "On second thoughts, don't" names nothing by itself.
@@ -136,6 +132,10 @@ class Decider:
                 return Outcome(both, context, best.top)
         declined = next((label for _, label in refusals if label != best.top), None)
         return Outcome(best._replace(logits=best.logits - doubt, declared=False), context, declined)
+
+    def _refusals(self, parts: list[Reading]) -> list[tuple[int, int]]:
+        """The place of each part that declines an intent, and that intent."""
+        return [(at, label) for at, part in enumerate(parts) if (label := self._declined(part)) is not None]
 
     def _declined(self, reading: Reading) -> int | None:
         chances = reading.chances()

@@ -53,6 +53,10 @@ class Reading(NamedTuple):
         return float(self.logits[self.top])
 
     @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.start + len(self.text)
+
+    @property
     def social(self) -> bool:
         """Whether it only greets, thanks or the like."""
         return len(self.likeness.views) > 0 and bool(self.likeness.views[_SOCIAL] > 0.5)
