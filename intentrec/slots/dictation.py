@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from intentrec.builtin import Match
-from intentrec.lang import forms
+from intentrec.lang.en import forms
 from intentrec.slots.schema import Kind
 from intentrec.slots.words import Words
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from intentrec.lang import forms
+from intentrec.lang.en import forms
 from intentrec.slots import english
 from intentrec.slots.words import Words
 

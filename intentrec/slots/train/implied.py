@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from intentrec.declare.sentence import join
 from intentrec.declare.spec import Gap, Group, IntentSpec, SlotSpec
-from intentrec.lang import roles
 from intentrec.lang.clauses import SENTENCE_END
+from intentrec.lang.en import roles
 from intentrec.slots.train.values import Supply
 from intentrec.text import spoken
 
