@@ -84,7 +84,7 @@ def measure(name, folder):
     starts = [min(run("parse", origin, texts[0])[0] for _ in range(3)) for origin in (source, bundle)]
     model = intentrec.load(bundle)
     with served(bundle) as post:
-        calls = model._engine().encoder.encode, model.parse, post, model.explain, model.parse_all
+        calls = model.engine().encoder.encode, model.parse, post, model.explain, model.parse_all
         times = [median_ms(call, texts) for call in calls]
     return [name, f"{seconds:.1f}", f"{peak:,.0f}", *(f"{value:.2f}" for value in (*starts, *times))]
 

@@ -35,7 +35,7 @@ def ours(train, test, **settings):
     bot = IntentRec(**settings)
     bot.add(*(Intent(intent, texts) for intent, texts in examples.items()))
     # With no threshold, so that the answers can be scored at any.
-    results = bot._train_apart(bot._freeze(), 0).parse_batch([row["text"] for row in test])
+    results = bot.train_afresh(bot.spec(), 0).parse_batch([row["text"] for row in test])
     return [{"intent": result.intent, "confidence": result.confidence} for result in results]
 
 

@@ -92,7 +92,7 @@ class Model(Parser):
             )
         return self._loaded
 
-    def _engine(self) -> Engine:
+    def engine(self) -> Engine:
         return self._loaded
 
     def __getstate__(self) -> dict[str, Any]:
@@ -115,7 +115,7 @@ def _reopen(place: _Place) -> Engine:
         raise IntentRecError(
             f"The bundle {place.folder} has been replaced since it was loaded. Load it again."
         )
-    return model._engine()
+    return model.engine()
 
 
 def load(folder: str | os.PathLike[str], *, threshold: float | None = None, device: str = "cpu") -> Model:
@@ -169,7 +169,7 @@ def network_files(found: sealed.Sealed) -> tuple[str, dict[str, bytes]]:
 def write(
     folder: Path, model: Model, declarations: Declarations, networks: list[tuple[str, dict[str, bytes]]]
 ) -> None:
-    files = artifact.to_files(model._engine().artifact)
+    files = artifact.to_files(model.engine().artifact)
     for position, (_, parts) in enumerate(networks):
         files |= {f"{position}-{name}": data for name, data in parts.items()}
     info = {

@@ -33,7 +33,8 @@ class Parser(ABC):
         """The thresholds of the intents that have their own, by name."""
 
     @abstractmethod
-    def _engine(self) -> "Engine": ...
+    def engine(self) -> "Engine":
+        """The trained model. Declarations that have changed are trained first."""
 
     def parse(
         self,
@@ -51,7 +52,7 @@ class Parser(ABC):
         `after` is the result of the turn before, or its `to_dict()`, and `now` anchors relative dates.
         `values` lists more values for this call alone, by entity, as a list or with their synonyms.
         """
-        engine = self._engine()
+        engine = self.engine()
         return engine.parse(
             text, engine.turn(self.threshold, self.thresholds, only, expect, after, now, values)
         )
@@ -68,7 +69,7 @@ class Parser(ABC):
     ) -> list[Result]:
         """What `parse` gives for each text, worked out on every core."""
         texts = check_list(texts, "The texts of parse_batch")
-        engine = self._engine()
+        engine = self.engine()
         turn = engine.turn(self.threshold, self.thresholds, only, expect, after, now, values)
         return map_on_cores(lambda text: engine.parse(text, turn), texts)
 
@@ -85,7 +86,7 @@ class Parser(ABC):
         """One result for each request in the text, in the order spoken. There is always at least one."""
         from intentrec.requests import parse_requests
 
-        engine = self._engine()
+        engine = self.engine()
         return parse_requests(
             engine, text, engine.turn(self.threshold, self.thresholds, only, expect, after, now, values)
         )
@@ -120,7 +121,7 @@ class Parser(ABC):
         """Why `parse` answers as it does. Print it, or read its fields."""
         from intentrec.explanation import explain
 
-        engine = self._engine()
+        engine = self.engine()
         return explain(
             engine, text, engine.turn(self.threshold, self.thresholds, only, expect, after, now, values)
         )

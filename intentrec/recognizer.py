@@ -77,7 +77,7 @@ class IntentRec(Tracked, Parser):
 
         project = formats.read(Path(path), language=settings.get("language"))
         model = cls(**{"language": project.language or "en", **settings})
-        model._add_project(project)
+        model.add_project(project)
         return model
 
     @property
@@ -98,8 +98,17 @@ class IntentRec(Tracked, Parser):
         return MappingProxyType(self._intents)
 
     @property
+    def none_examples(self) -> Mapping[str, Origin]:
+        """Each None example, with where it was declared."""
+        return MappingProxyType(self._none)
+
+    @property
+    def unlabeled(self) -> frozenset[str]:
+        return frozenset(self._unlabeled)
+
+    @property
     def fingerprint(self) -> str:
-        return self._engine().fingerprint
+        return self.engine().fingerprint
 
     def add(self, *intents: Intent) -> None:
         known = dict(self._intents)
@@ -109,16 +118,15 @@ class IntentRec(Tracked, Parser):
                 raise IntentRecError(f"add takes Intent objects, not {intent!r:.60}.{hint}")
             if known.setdefault(intent.name, intent) is not intent:
                 raise IntentRecError(
-                    f"Two intents are named {intent.name!r}, at {known[intent.name]._origin} and "
-                    f"{intent._origin}. Rename one, or add all the examples to the first."
+                    f"Two intents are named {intent.name!r}, at {known[intent.name].origin} and "
+                    f"{intent.origin}. Rename one, or add all the examples to the first."
                 )
-            intent._check_builtins(intent._slots.values(), self.language)
+            intent.check_language(self.language)
         for intent in intents:
-            intent._used_by(self)
-            intent._languages.add(self.language)
+            intent.add_user(self)
         own = {intent.name: intent.threshold for intent in intents if intent.threshold is not None}
         self._intents, self._thresholds = known, {**self._thresholds, **own}
-        self._changed()
+        self.mark_changed()
 
     def on(self, *templates: str, threshold: float | None = None) -> Callable[[F], F]:
         """Declare a function as an intent, with a slot for each parameter. It is returned unchanged."""
@@ -149,19 +157,19 @@ class IntentRec(Tracked, Parser):
 
     def tools(self) -> list[dict[str, Any]]:
         """The intents with JSON Schema parameters, to hand to a language model. Nothing is trained."""
-        return [*map(tools.write, self._freeze().intents)] if self._intents else []
+        return [*map(tools.write, self.spec().intents)] if self._intents else []
 
     def add_file(self, path: str | os.PathLike[str]) -> None:
         """Add a file's examples to the intents already declared, and declare those that are new."""
         from intentrec import formats
 
-        self._add_project(formats.read(Path(path), language=self.language))
+        self.add_project(formats.read(Path(path), language=self.language))
 
     def add_none(self, utterances: Iterable[str]) -> None:
         """Add examples of what the bot must not act on."""
         texts = checks.check_list(utterances, "The examples of add_none")
         self._none |= dict.fromkeys([checks.check_text(text, "A None example") for text in texts], caller())
-        self._changed()
+        self.mark_changed()
 
     def add_unlabeled(self, texts: Iterable[str]) -> None:
         """Add raw text from the bot's domain, such as chat logs. Blank and overlong lines are passed over."""
@@ -170,7 +178,7 @@ class IntentRec(Tracked, Parser):
             line for line in lines if not isinstance(line, str) or 0 < len(line.strip()) <= MAX_EXAMPLE_LENGTH
         ]
         self._unlabeled |= {checks.check_text(line, "An unlabelled text") for line in usable}
-        self._changed()
+        self.mark_changed()
 
     def train(self) -> TrainReport:
         """Load the model for these declarations, or build it."""
@@ -178,7 +186,7 @@ class IntentRec(Tracked, Parser):
 
     def generated(self) -> list[Generated]:
         """The sentences that `augment` made from the declared ones."""
-        engine = self._engine()
+        engine = self.engine()
         made = engine.artifact["intents"].meta["generated"]
         return [Generated(text, engine.reader.names[label], similar) for text, label, similar in made]
 
@@ -186,8 +194,8 @@ class IntentRec(Tracked, Parser):
         """Write a self-contained bundle for `intentrec.load`, in place of a bundle or an empty folder."""
         if self._bundle:
             raise IntentRecError("The model answers from a bundle. Copy that, or export before use_bundle.")
-        model = bundle.Model(self._engine(), self._threshold, self.name, self._thresholds)
-        networks = catalog.use_converted(self._sources(), bundle.network_files)
+        model = bundle.Model(self.engine(), self._threshold, self.name, self._thresholds)
+        networks = catalog.use_converted(self.encoder_sources(), bundle.network_files)
         bundle.write(Path(folder), model, self._declarations(), networks)
 
     def use_bundle(self, folder: str | os.PathLike[str]) -> None:
@@ -196,16 +204,17 @@ class IntentRec(Tracked, Parser):
         if self._intents:
             loaded.engine_for(self._declarations())
         self._bundle = loaded
-        self._changed()
+        self.mark_changed()
 
-    def _add_project(self, project: "Project") -> None:
+    def add_project(self, project: "Project") -> None:
+        """`add_file`, for declarations that have been read already."""
         known = self._intents
         self.add(*(intent for intent in project.intents if intent.name not in known))
         for intent in project.intents:
             if intent.name in known:
                 known[intent.name].extend(intent)
         self._none = project.none | self._none
-        self._changed()
+        self.mark_changed()
         for note in project.notes:
             warnings.warn(note, IntentRecWarning, stacklevel=3)
 
@@ -217,7 +226,7 @@ class IntentRec(Tracked, Parser):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _current=None)
         for intent in self._intents.values():
-            intent._used_by(self)
+            intent.add_user(self)
         for other in tuple(_received):
             if (held := other._current) and (held[1].fingerprint, other.device) == (
                 state["_current"],
@@ -234,10 +243,10 @@ class IntentRec(Tracked, Parser):
         twin._current = self._current
         return twin
 
-    def _changed(self) -> None:
+    def mark_changed(self) -> None:
         self._edits += 1
 
-    def _engine(self) -> Engine:
+    def engine(self) -> Engine:
         current = self._current
         return current[1] if current and current[0] == self._edits else self._update()[0]
 
@@ -249,11 +258,11 @@ class IntentRec(Tracked, Parser):
             if self._bundle:
                 self._current = edits, (engine := self._bundle.engine_for(self._declarations()))
                 return engine, TrainReport(False, 0, engine.fingerprint)
-            spec = self._freeze()
-            engine, report = building.load_or_train(spec, self._sources())
+            spec = self.spec()
+            engine, report = building.load_or_train(spec, self.encoder_sources())
             if self.device != "cpu":
                 engine = Engine(
-                    engine.artifact, catalog.load(self._sources(), self.device)[0], engine.fingerprint
+                    engine.artifact, catalog.load(self.encoder_sources(), self.device)[0], engine.fingerprint
                 )
             self._current = edits, engine
         for conflict in engine.reader.declared.conflicts:
@@ -263,27 +272,28 @@ class IntentRec(Tracked, Parser):
     def _encoder_name(self) -> str:
         return self.encoder or ("fast" if is_english(self.language) else "multilingual")
 
-    def _sources(self) -> tuple[catalog.Source, ...]:
+    def encoder_sources(self) -> tuple[catalog.Source, ...]:
         return catalog.sources(self._encoder_name())
 
     def _declarations(self) -> bundle.Declarations:
-        return bundle.Declarations.of(self._freeze(), self._encoder_name())
+        return bundle.Declarations.of(self.spec(), self._encoder_name())
 
-    def _freeze(self) -> Spec:
+    def spec(self) -> Spec:
+        """The declarations as they are now, frozen."""
         if not self._intents:
             raise IntentRecError(
                 "The model has no intents. Declare one first: model.add(Intent('greet', ['hello', 'hi']))."
             )
         for intent in self._intents.values():
-            intent._check_builtins(intent._slots.values(), self.language)
-        intents = tuple(intent._freeze() for _, intent in sorted(self._intents.items()))
+            intent.check_language(self.language)
+        intents = tuple(intent.spec() for _, intent in sorted(self._intents.items()))
         none = tuple(sorted({" ".join(text.split()) for text in list(self._none)}))
         return Spec(intents, none, tuple(sorted(self._unlabeled)), self.language, self.negation, self.augment)
 
-    def _train_apart(self, spec: Spec, threshold: float) -> bundle.Model:
+    def train_afresh(self, spec: Spec, threshold: float) -> bundle.Model:
         """A model for part of the data, with this one's encoder. Only features are cached."""
         with _training_lock():
-            return bundle.Model(building.train_afresh(spec, self._sources()), threshold)
+            return bundle.Model(building.train_afresh(spec, self.encoder_sources()), threshold)
 
 
 # A pool unpickles its model again for each task, and the copy takes the engine of an earlier one.

@@ -41,7 +41,7 @@ def gather(trials: Iterable[Trial], encoder: Encoder) -> Cases:
     cached, draw = CachedEncoder(encoder), np.random.default_rng(0)
     evidence, right, weights = [], [], []
     for trial in trials:
-        meta, arrays = fit_intents(trial.bot._freeze(), cached, {})["intents"]
+        meta, arrays = fit_intents(trial.bot.spec(), cached, {})["intents"]
         embedder, scorer = Embedder(arrays), Scorer(arrays)
         groups = [query.kind if query.kind in TRAFFIC else "near" for query in trial.queries]
         sizes = Counter(groups)

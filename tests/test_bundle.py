@@ -23,7 +23,7 @@ def test_bundle_answers_as_the_trained_model_does(shop, exported):
     model = intentrec.load(exported)
     assert model.fingerprint == shop.fingerprint
     assert model.parse_batch(TEXTS) == shop.parse_batch(TEXTS)
-    assert model._engine().encoder._first is shop._engine().encoder._first
+    assert model.engine().encoder._first is shop.engine().encoder._first
     assert intentrec.load(exported, threshold=0).parse("qzvx").intent is not None
     with pytest.raises(AttributeError):
         model.threshold = 0

@@ -171,7 +171,7 @@ def test_bots_share_one_encoder():
     bots = [IntentRec(negation=False) for _ in range(20)]
     for number, bot in enumerate(bots):
         bot.add(Intent("count", [f"count to {number % 2}"]))
-    assert len({id(bot._engine().encoder._first) for bot in bots}) == 1
+    assert len({id(bot.engine().encoder._first) for bot in bots}) == 1
 
 
 def test_memory_levels_off(declare_shop):

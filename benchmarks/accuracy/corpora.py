@@ -36,7 +36,7 @@ class Corpora:
 
 def trained(bot):
     """Trains afresh, so that no cached model can stand in for the code as it is."""
-    return bot._train_apart(bot._freeze(), bot.threshold)
+    return bot.train_afresh(bot.spec(), bot.threshold)
 
 
 def scores(model, rows, threshold=0.5):

@@ -27,7 +27,7 @@ def expect(corpora):
     test = corpora.rows("restaurants8k/test")
     for size in (128, 512):
         model = corpora.train(f"restaurants8k/train_{size}", threshold=0)
-        known = model._engine().slots.names
+        known = model.engine().slots.names
         for label, told in (("without expect", False), ("with expect", True)):
             asked = (
                 [name for name in row.extra.get("requested_slots", ()) if told and name in known]

@@ -72,7 +72,7 @@ def slot_gated(*, similar: bool = False, dissimilar: bool = False) -> System:
 
 def _augmented(rows: Sequence[Row], similar: bool, dissimilar: bool) -> list[Row]:
     """Scaling factor 4. Dissimilar sentences are one more class, None, of at most the mean class's size."""
-    spec = declare(rows, augment=4)._freeze()
+    spec = declare(rows, augment=4).spec()
     intents, made = {intent.name: intent for intent in spec.intents}, {True: [], False: []}
     for item in augment.generate(spec, catalog.sources("fast")[0])[0]:
         text, mentions = render(item.sentence, intents[item.intent], spec.language)

@@ -42,7 +42,7 @@ def command(
     if output is None:
         return click.echo(source, nl=False)
     _write(output, source)
-    examples = sum(len(intent._groups) for intent in project.intents) + len(project.none)
+    examples = sum(len(intent.groups) for intent in project.intents) + len(project.none)
     return click.echo(
         f"Wrote {click.format_filename(output)} (intents: {len(project.intents):,}, examples: {examples:,})"
     )

@@ -34,7 +34,7 @@ def command(source: str, texts: tuple[str, ...], as_json: bool, explain: bool) -
     """
     model = open_source(source)
     # Trains now, so that a fault in the bot shows before any input is taken.
-    model._engine()
+    model.engine()
     answer = model.explain if explain else model.parse
     if not texts and sys.stdin.isatty():
         _prompt(model, as_json, explain)

@@ -54,7 +54,7 @@ def command(source: str, logs: Path, count: int, output: Path | None, as_json: b
         echo("There is nothing to label.")
     elif output and sys.stdin.isatty():
         labels = labelling.Labels(output)
-        known = model._engine().reader.intents
+        known = model.engine().reader.intents
         new = dict.fromkeys(row.intent for row in earlier if row.intent and row.intent not in known)
         with suppress(KeyboardInterrupt, EOFError, click.Abort):
             labelling.label(model, found.to_label, labels, list(new))

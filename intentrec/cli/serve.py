@@ -71,7 +71,7 @@ def _frozen(source: str, model: IntentRec | Model, device: str | None) -> Model:
         return bundle.load(source, device=device) if device == "cuda" else model
     if device:
         model.device = device
-    return Model(model._engine(), model.threshold, model.name, model.thresholds)
+    return Model(model.engine(), model.threshold, model.name, model.thresholds)
 
 
 def _load_all(arguments: tuple[str, ...], load: Load) -> tuple[dict[str, Model], dict[str, str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any, Literal
 
 from intentrec import builtin, defaults
@@ -59,6 +60,11 @@ class Entity(Tracked):
         """The kind of a built-in entity, else None."""
         return self._builtin
 
+    @property
+    def values(self) -> Mapping[str, tuple[str, ...]]:
+        """The listed values with their synonyms, in the order of declaration."""
+        return MappingProxyType(self._values)
+
     def add(self, value: str, synonyms: Iterable[str] = ()) -> None:
         """List a value. Its synonyms are reported as this value."""
         if self._pattern or self._builtin:
@@ -74,7 +80,7 @@ class Entity(Tracked):
             known = tuple(sorted({*known, *added} - {value}))
         self._values[value] = known
         self._edits += 1
-        self._changed()
+        self.mark_changed()
 
     def slot(
         self,
@@ -119,7 +125,7 @@ class Entity(Tracked):
             ) from None
         return pattern
 
-    def _freeze(self) -> EntitySpec:
+    def spec(self) -> EntitySpec:
         # Counting edits, rather than clearing the copy, holds when another thread adds a value meanwhile.
         edits = self._edits
         if self._frozen is None or self._frozen[0] != edits:
@@ -145,9 +151,9 @@ class Slot:
         """This slot, with the text that it has in one example."""
         return Filled(self, check_text(text, f"The example text of slot {self.name!r}"))
 
-    def _freeze(self) -> SlotSpec:
+    def spec(self) -> SlotSpec:
         options = self.required, self.default, self.many, self.description, self.schema
-        return SlotSpec(self.name, self.entity._freeze(), *options)
+        return SlotSpec(self.name, self.entity.spec(), *options)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """An intent: something that a user may ask for, declared by examples."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import Any, Self
 
 from intentrec import builtin
@@ -41,7 +42,6 @@ class Intent(Tracked):
         self._groups: dict[Group, Origin] = {}
         self._templates: dict[Group, str] = {}
         self._slots: dict[str, Slot] = {}
-        self._languages: set[str] = set()
         self.add_utterances(utterances)
 
     @classmethod
@@ -77,6 +77,24 @@ class Intent(Tracked):
     def threshold(self) -> float | None:
         """The confidence that this intent needs, in place of the model's threshold."""
         return self._threshold
+
+    @property
+    def origin(self) -> Origin:
+        return self._origin
+
+    @property
+    def slots(self) -> Mapping[str, Slot]:
+        return MappingProxyType(self._slots)
+
+    @property
+    def groups(self) -> Mapping[Group, Origin]:
+        """Each example, or all the sentences of a template, with where it was declared."""
+        return MappingProxyType(self._groups)
+
+    @property
+    def templates(self) -> Mapping[Group, str]:
+        """The text of the groups that are templates."""
+        return MappingProxyType(self._templates)
 
     def add_utterance(self, *parts: Part) -> None:
         """Add one example, made of literal text, entities and slots."""
@@ -129,13 +147,21 @@ class Intent(Tracked):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         for slot in self._slots.values():
-            slot.entity._used_by(self)
+            slot.entity.add_user(self)
 
     def extend(self, other: "Intent") -> None:
         """Add the examples of another intent. Where both have a slot of one name, this one's stays."""
-        self._declare([], [slot for name, slot in other._slots.items() if name not in self._slots], caller())
-        self._groups, self._templates = other._groups | self._groups, other._templates | self._templates
-        self._changed()
+        self._declare([], [slot for name, slot in other.slots.items() if name not in self._slots], caller())
+        self.add_groups(other.groups, other.templates)
+
+    def add_groups(self, groups: Mapping[Group, Origin], templates: Mapping[Group, str]) -> None:
+        """Add examples that have been checked already, and whose slots this intent has."""
+        self._groups, self._templates = {**groups, **self._groups}, {**templates, **self._templates}
+        self.mark_changed()
+
+    def check_language(self, language: str) -> None:
+        """Refuse a built-in entity that cannot be read in this language."""
+        self._check_builtins(self._slots.values(), language)
 
     def __repr__(self) -> str:
         return f"Intent({self._name!r})"
@@ -169,17 +195,17 @@ class Intent(Tracked):
         for slot in slots:
             self._check_same(known.setdefault(slot.name, slot), slot)
         added = [slot for name, slot in known.items() if name not in self._slots]
-        for language in self._languages:
-            self._check_builtins(added, language)
+        for model in self.users():
+            self._check_builtins(added, model.language)
         for slot in added:
-            slot.entity._used_by(self)
+            slot.entity.add_user(self)
         self._slots = known
         for group in groups:
             self._groups.setdefault(group, origin)
-        self._changed()
+        self.mark_changed()
 
     def _check_same(self, first: Slot, second: Slot) -> None:
-        if first != second and first._freeze().canonical() != second._freeze().canonical():
+        if first != second and first.spec().canonical() != second.spec().canonical():
             raise IntentRecError(
                 f"Intent {self._name!r} has two different slots named {first.name!r}: {first} and {second}. "
                 "Use one slot object in all its examples, or rename one."
@@ -187,14 +213,14 @@ class Intent(Tracked):
 
     def _check_builtins(self, slots: Iterable[Slot], language: str) -> None:
         for slot in slots:
-            if slot.entity._builtin:
+            if slot.entity.kind:
                 try:
-                    builtin.check(slot.entity._builtin, language)
+                    builtin.check(slot.entity.kind, language)
                 except IntentRecError as error:
                     raise IntentRecError(f"Slot {slot.name!r} of intent {self._name!r}: {error}") from None
 
-    def _freeze(self) -> IntentSpec:
-        slots = tuple(slot._freeze() for _, slot in sorted(self._slots.items()))
+    def spec(self) -> IntentSpec:
+        slots = tuple(slot.spec() for _, slot in sorted(self._slots.items()))
         for slot in slots:
             if slot.entity.closed and not (slot.entity.values or slot.entity.pattern):
                 raise IntentRecError(

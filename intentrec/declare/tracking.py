@@ -2,7 +2,9 @@
 
 import sys
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from copy import copy
 from pathlib import Path
 from types import FrameType
@@ -21,8 +23,23 @@ class Origin(NamedTuple):
         return self.file if self.line is None else f"{self.file}:{self.line}"
 
 
+_given: ContextVar[Origin | None] = ContextVar("origin", default=None)
+
+
+@contextmanager
+def declared_at(origin: Origin) -> Iterator[None]:
+    """For declarations that were read from a file, and that no line of code stands for."""
+    token = _given.set(origin)
+    try:
+        yield
+    finally:
+        _given.reset(token)
+
+
 def caller() -> Origin:
     """The nearest line on the stack that is outside this package."""
+    if origin := _given.get():
+        return origin
     frame: FrameType = sys._getframe(1)
     while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
         frame = frame.f_back
@@ -43,13 +60,17 @@ class Tracked:
         }
         return own | {"_users": []}
 
-    def _used_by(self, user: "Tracked") -> None:
+    def add_user(self, user: "Tracked") -> None:
         self._users = [ref for ref in self._users if ref() not in (None, user)] + [weakref.ref(user)]
 
-    def _changed(self) -> None:
+    def users(self) -> list[Any]:
+        """The intents that have this entity, or the models that have this intent."""
+        return [user for ref in self._users if (user := ref()) is not None]
+
+    def mark_changed(self) -> None:
         for ref in self._users:
             if (user := ref()) is not None:
-                user._changed()
+                user.mark_changed()
 
 
 class Setting(Generic[T]):
@@ -66,4 +87,4 @@ class Setting(Generic[T]):
 
     def __set__(self, holder: Tracked, value: Any) -> None:
         setattr(holder, self._name, self._check(value))
-        holder._changed()
+        holder.mark_changed()

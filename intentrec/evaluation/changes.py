@@ -56,7 +56,7 @@ def _key(text: str) -> str:
 
 def _entities(model: "IntentRec") -> Iterable[EntitySpec]:
     return {
-        slot.entity.digest: slot.entity for intent in model._freeze().intents for slot in intent.slots
+        slot.entity.digest: slot.entity for intent in model.spec().intents for slot in intent.slots
     }.values()
 
 
@@ -65,13 +65,13 @@ def _outline(model: "IntentRec") -> Outline:
     settings = ("encoder", "language", "threshold", "negation", "augment")
     outline = {
         "settings": [f"{name}={getattr(model, name)!r}" for name in settings],
-        "None examples": _summed(model._none),
-        "unlabelled texts": _summed(model._unlabeled),
+        "None examples": _summed(model.none_examples),
+        "unlabelled texts": _summed(model.unlabeled),
     }
     for name, intent in model.intents.items():
         outline[f"intent {name}"] = [
-            *(repr(intent._templates.get(group) or _written(group[0])) for group in intent._groups),
-            *(_slot(slot._freeze()) for slot in intent._slots.values()),
+            *(repr(intent.templates.get(group) or _written(group[0])) for group in intent.groups),
+            *(_slot(slot.spec()) for slot in intent.slots.values()),
             *(f"response {text!r}" for text in intent.responses),
             *([f"description {intent.description!r}"] if intent.description else []),
         ]

@@ -1,6 +1,7 @@
 """intentrec itself, as a system that the protocols can run."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -19,21 +20,20 @@ def intentrec_system(**settings: Any) -> System:
 
     def train(rows: Sequence[Row]) -> Predictor:
         model = declare(rows, **settings)
-        return partial(predict, model._train_apart(model._freeze(), model.threshold))
+        return partial(predict, model.train_afresh(model.spec(), model.threshold))
 
     return train
 
 
 def declare(rows: Sequence[Row], **settings: Any) -> IntentRec:
     project, model = formats.from_rows(rows), IntentRec(**settings)
-    model.add(*project.intents)
-    model._none.update(project.none)
+    model.add_project(replace(project, notes=[]))
     return model
 
 
 def predict(model: Parser, texts: Sequence[str]) -> list[Prediction]:
     """Parses with no threshold, so that one reading can be scored at any."""
-    return [_prediction(result) for result in Model(model._engine(), 0.0).parse_batch(texts)]
+    return [_prediction(result) for result in Model(model.engine(), 0.0).parse_batch(texts)]
 
 
 def _prediction(result: Result) -> Prediction:

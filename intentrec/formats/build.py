@@ -8,8 +8,8 @@ from dataclasses import replace
 from intentrec.declare.entity import Entity
 from intentrec.declare.intent import Intent
 from intentrec.declare.sentence import merge
-from intentrec.declare.spec import Gap, Sentence, show
-from intentrec.declare.tracking import Origin
+from intentrec.declare.spec import Gap, Group, Sentence, show
+from intentrec.declare.tracking import Origin, declared_at
 from intentrec.errors import IntentRecError
 from intentrec.formats import entities, jsonl, labels
 from intentrec.formats.draft import Draft, Example, Label, look
@@ -86,18 +86,19 @@ def _intent(
             # In a template, a repeated slot is as likely to be in two alternatives.
             if first.setdefault(slot, text) != text and example not in templates:
                 options["many"] = True
-    with _at(topic.origin):
+    with _at(topic.origin), declared_at(topic.origin):
         intent = Intent(name, description=topic.description)
         for (slot, entity), options in slots.items():
             intent.add_slot(
                 (made.get(entity) or made.setdefault(entity, Entity(entity))).slot(slot, **options)
             )
-    intent._origin = topic.origin
+    groups: dict[Group, Origin] = {}
     for example in examples:
-        intent._groups.setdefault((_sentence(example),), example.origin)
+        groups.setdefault((_sentence(example),), example.origin)
+    intent.add_groups(groups, {})
     for template in templates:
         _add_template(intent, template, draft)
-    if not intent._groups:
+    if not intent.groups:
         draft.note("Intents with no examples are learnt from their name and description", topic.origin, name)
     return intent
 
@@ -109,7 +110,7 @@ def _share(intents: list[Intent], made: dict[str, Entity], draft: Draft) -> None
             is_open = kind.values and not kind.closed
             entity = entities.make(name, replace(kind, closed=True)) if is_open else made[name]
             for intent in intents:
-                if not any(name in (slot.name, slot.entity.name) for slot in intent._slots.values()):
+                if not any(name in (slot.name, slot.entity.name) for slot in intent.slots.values()):
                     intent.add_slot(entity)
 
 
@@ -129,13 +130,11 @@ def _sentence(example: Example) -> Sentence:
 
 
 def _add_template(intent: Intent, template: Example, draft: Draft) -> None:
-    before = len(intent._groups)
     try:
-        intent.add_template(show(_sentence(template)))
+        with declared_at(template.origin):
+            intent.add_template(show(_sentence(template)))
     except IntentRecError:
         draft.note("Patterns that are malformed or too large are left out", template.origin, template.text)
-    if len(intent._groups) > before:
-        intent._groups[next(reversed(intent._groups))] = template.origin
 
 
 def _none(examples: list[Example], templates: list[Example], draft: Draft) -> dict[str, Origin]:
@@ -152,7 +151,7 @@ def _none(examples: list[Example], templates: list[Example], draft: Draft) -> di
 
 def _spare(intents: list[Intent], made: dict[str, Entity], draft: Draft) -> list[Entity]:
     """Entities that no intent has as a slot, and that would take work to write again."""
-    used = {slot.entity for intent in intents for slot in intent._slots.values()}
+    used = {slot.entity for intent in intents for slot in intent.slots.values()}
     spare = []
     for name, kind in draft.kinds.items():
         if made[name] not in used and (kind.values or kind.patterns or kind.builtin):

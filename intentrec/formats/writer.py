@@ -46,7 +46,7 @@ class _Writer:
         self._variables: dict[str, str] = {}  # by `_key`
         self._slots: dict[Entity, dict[str, Slot]] = defaultdict(dict)
         for intent in project.intents:
-            for slot in intent._slots.values():
+            for slot in intent.slots.values():
                 self._slots[slot.entity][_key(slot)] = slot
 
     def entities(self) -> list[Code]:
@@ -54,7 +54,7 @@ class _Writer:
         for entity, slots in self._slots.items():
             plain = _key(Slot(entity.name, entity))
             # A short entity needs no variable of its own, unless several slots share it.
-            holder = layout.one_line(_entity(entity), 40) if entity._builtin or len(slots) == 1 else None
+            holder = layout.one_line(_entity(entity), 40) if entity.kind or len(slots) == 1 else None
             if plain in slots or not holder:
                 statements.append(self.entity(entity))
                 holder = self._variables[plain]
@@ -71,8 +71,8 @@ class _Writer:
     def intent(self, intent: Intent) -> list[Code]:
         variable = self._name(intent.name, f"{intent.name} intent")
         self.intents.append(variable)
-        slots = {name: self._variables[_key(slot)] for name, slot in intent._slots.items()}
-        sentences = [group[0] for group in intent._groups if group not in intent._templates]
+        slots = {name: self._variables[_key(slot)] for name, slot in intent.slots.items()}
+        sentences = [group[0] for group in intent.groups if group not in intent.templates]
         examples = [_example(sentence, slots) for sentence in sentences]
         statements: list[Code] = [
             call(
@@ -84,7 +84,7 @@ class _Writer:
         ]
         shown = {part.slot for part in chain(*sentences) if isinstance(part, Gap)}
         statements += (call(f"{variable}.add_slot", slots[name]) for name in slots if name not in shown)
-        return statements + [call(f"{variable}.add_template", string(t)) for t in intent._templates.values()]
+        return statements + [call(f"{variable}.add_template", string(t)) for t in intent.templates.values()]
 
     def _slot(self, slot: Slot, holder: str) -> list[Code]:
         name, entity = slot.name, slot.entity.name
@@ -127,22 +127,23 @@ def _identifier(name: str) -> str:
 
 
 def _entity(entity: Entity) -> Brackets:
-    if entity._builtin:
-        return call("Entity.builtin", string(entity._builtin))
-    values: Code = literal(list(entity._values))
-    if any(entity._values.values()):
+    if entity.kind:
+        return call("Entity.builtin", string(entity.kind))
+    values: Code = literal(list(entity.values))
+    if any(entity.values.values()):
         entries = [
-            prefixed(f"{string(value)}: ", literal(synonyms)) for value, synonyms in entity._values.items()
+            prefixed(f"{string(value)}: ", literal(synonyms)) for value, synonyms in entity.values.items()
         ]
         values = Brackets("{", entries, "}")
+    spec = entity.spec()
     return call(
         "Entity",
         string(entity.name),
-        *([values] if entity._values else []),
-        closed="True" if entity._closed else None,
-        fuzzy=None if entity._fuzzy else "False",
-        case_sensitive="True" if entity._case_sensitive else None,
-        pattern=entity._pattern and string(entity._pattern),
+        *([values] if entity.values else []),
+        closed="True" if spec.closed else None,
+        fuzzy=None if spec.fuzzy else "False",
+        case_sensitive="True" if spec.case_sensitive else None,
+        pattern=spec.pattern and string(spec.pattern),
     )
 
 

@@ -58,7 +58,7 @@ def create_app(
     for name, bot in bots.items():
         if len(bots) > 1 and (not isinstance(name, str) or name in ("", ".", "..") or "/" in name):
             raise IntentRecError(f"The bot name {name!r} cannot be part of a URL. Choose another.")
-        bot._engine()
+        bot.engine()
     gate = Gate(access, service.metrics)
     routes = [gate.route(endpoint) for endpoint in [*service.endpoints, *_playground()]]
     app = Starlette(routes=routes, exception_handlers={404: _no_route, 405: _no_route})
@@ -134,7 +134,7 @@ class _Service:
             if content := rasa.button(text):
                 return [], content
             result = bot.parse(text)
-            return [result.intent], rasa.answer(result, bot.threshold, bot._engine().slots)
+            return [result.intent], rasa.answer(result, bot.threshold, bot.engine().slots)
 
         return reply(
             await self._run(name, answer, [query.text] if isinstance(query.text, str) else query.text[:1])
@@ -177,7 +177,7 @@ class _Service:
             lambda: [
                 Bot(
                     name=n,
-                    fingerprint=bot._engine().fingerprint,
+                    fingerprint=bot.engine().fingerprint,
                     threshold=bot.threshold,
                     thresholds=dict(bot.thresholds),
                 )

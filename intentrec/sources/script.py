@@ -111,7 +111,7 @@ class _Reading:
     def _intercepted(self) -> Iterator[None]:
         replacements = [
             (IntentRec, "__init__", _preceded(IntentRec.__init__, self._made.append)),
-            (IntentRec, "_engine", _preceded(IntentRec._engine, self._on_use)),
+            (IntentRec, "engine", _preceded(IntentRec.engine, self._on_use)),
             (IntentRec, "train", _preceded(IntentRec.train, self._on_use)),
             # Commands work on the declarations, or `export` could never replace a stale bundle.
             (IntentRec, "use_bundle", lambda model, folder: None),

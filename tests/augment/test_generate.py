@@ -22,7 +22,7 @@ def counted(*intents, factor=True, none=(), encoder=FAST):
     model = IntentRec(augment=factor)
     model.add(*intents)
     model.add_none(none)
-    return augment.generate(model._freeze(), encoder)
+    return augment.generate(model.spec(), encoder)
 
 
 def generate(*intents, **settings):
@@ -166,7 +166,7 @@ def test_known_sentences_import_neither_pywsd_nor_nltk(python):
 
         bot = IntentRec(augment=True)
         bot.add(Intent("test", ["I bought a car"]))
-        made, _ = augment.generate(bot._freeze(), catalog.sources("fast")[0])
+        made, _ = augment.generate(bot.spec(), catalog.sources("fast")[0])
         print(len(made), {"pywsd", "nltk"} & set(sys.modules))
     """
     count = len(variants_of("I bought a car"))

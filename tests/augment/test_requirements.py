@@ -16,7 +16,7 @@ def unloaded(no_memo, monkeypatch):
 def generate(**settings):
     model = IntentRec(augment=True, **settings)
     model.add(Intent("buy", ["buy a car"]))
-    return augment.generate(model._freeze(), catalog.sources("fast")[0])
+    return augment.generate(model.spec(), catalog.sources("fast")[0])
 
 
 def test_another_language_is_refused():

@@ -13,7 +13,7 @@ CITY = Entity("city", ["Oslo"])
 
 
 def sentences(intent):
-    return {show(sentence) for sentence in intent._freeze().sentences()}
+    return {show(sentence) for sentence in intent.spec().sentences()}
 
 
 def expansions(template, **slots):
@@ -113,7 +113,7 @@ def test_refused_call_changes_nothing():
     with pytest.raises(IntentRecError):
         intent.add_utterances(["two", ("in", CITY), None])
     assert sentences(intent) == {"one"}
-    assert not intent._freeze().slots
+    assert not intent.spec().slots
 
 
 @pytest.mark.parametrize(

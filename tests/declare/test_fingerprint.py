@@ -22,7 +22,7 @@ def fingerprint(
     )
     bot.add_none(shuffled(none, "coffee"))
     bot.add_unlabeled(shuffled(log, "other"))
-    return bot._freeze().fingerprint(revision, recipe)
+    return bot.spec().fingerprint(revision, recipe)
 
 
 @given(st.integers(), st.floats(0, 1))

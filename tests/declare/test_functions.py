@@ -68,7 +68,7 @@ def test_a_function_gives_the_declarations_that_one_would_write():
         ),
     )
     written.add(intent)
-    assert typed._freeze().parts() == written._freeze().parts()
+    assert typed.spec().parts() == written.spec().parts()
     assert typed.thresholds == {"cancel_order": 0.8}
 
 

@@ -18,7 +18,7 @@ class Bot:
             warnings.simplefilter("always", IntentRecWarning)
             self.model = IntentRec.from_file(path, **settings)
         self.notes = "\n".join(str(warning.message) for warning in caught)
-        self.spec = self.model._freeze()
+        self.spec = self.model.spec()
         self.fingerprint = self.spec.fingerprint("", 0)
         self.intents = {intent.name: intent for intent in self.spec.intents}
 
@@ -39,7 +39,7 @@ class Bot:
         return dict(self.slots(intent)[slot].entity.values)
 
     def lines(self, intent):
-        return [origin.line for origin in self.model.intents[intent]._groups.values()]
+        return [origin.line for origin in self.model.intents[intent].groups.values()]
 
 
 def as_bytes(content):

@@ -80,7 +80,7 @@ def check(source):
         model.add(*project.intents)
         model.add_none(list(project.none))
         exec(writer.source(project, model.language), written := {})
-        assert written["model"]._freeze().fingerprint("", 0) == model._freeze().fingerprint("", 0)
+        assert written["model"].spec().fingerprint("", 0) == model.spec().fingerprint("", 0)
 
 
 @pytest.mark.parametrize("name", PROJECTS)

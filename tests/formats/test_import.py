@@ -18,7 +18,7 @@ def run(*arguments):
 
 def declared(source):
     exec(source, variables := {})
-    return variables["model"]._freeze()
+    return variables["model"].spec()
 
 
 def check_import(bot, paths, folder):

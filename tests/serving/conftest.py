@@ -43,7 +43,7 @@ def stuck(travel):
             self.release.wait(self.seconds)
             return blank
 
-    yield Stuck(travel._engine(), 0.5)
+    yield Stuck(travel.engine(), 0.5)
     Stuck.release.set()
 
 

@@ -143,7 +143,7 @@ def test_several_bots_and_a_swap(serve, travel):
     bots = {"travel": travel, "a b": travel}
     client = serve(create_app(bots))
     assert post(client, "/bots/a b/parse", text="hey")["intent"] == "greet"
-    bots["a b"] = Model(travel._engine(), 1.0)
+    bots["a b"] = Model(travel.engine(), 1.0)
     assert post(client, "/bots/a b/parse", text="hey")["intent"] is None
     assert [(bot["name"], bot["threshold"]) for bot in client.get("/bots").json()] == [
         ("travel", 0.5),

@@ -111,6 +111,6 @@ def test_a_fault_is_logged_without_the_text(serve, travel, caplog, fault):
         def parse(self, text, **options):
             raise fault(text)
 
-    response = serve(create_app(Faulty(travel._engine(), 0.5))).post("/parse", json={"text": "my secret"})
+    response = serve(create_app(Faulty(travel.engine(), 0.5))).post("/parse", json={"text": "my secret"})
     assert response.status_code == 500
     assert "raise fault(text)" in caplog.text and "my secret" not in caplog.text + response.text

@@ -136,7 +136,7 @@ def test_it_fits_a_phone(page, client):
 
 
 def test_a_mounted_page_asks_for_the_token_and_offers_each_bot(page, serve, travel):
-    app = create_app({"travel": travel, "strict #1": Model(travel._engine(), 1.0)}, token="s3cret")
+    app = create_app({"travel": travel, "strict #1": Model(travel.engine(), 1.0)}, token="s3cret")
     page.goto(f"{serve(Starlette(routes=[Mount('/nlu', app)])).base_url}/nlu")
     expect(page.locator("#error")).to_contain_text("needs its token")
     page.fill("#token", "żle")

@@ -136,7 +136,7 @@ def test_a_slot_that_is_in_no_example_is_no_role(serve):
 
 
 def test_a_fallback_has_the_values_that_the_bot_knows(serve, travel):
-    answer = parse(serve(create_app(Model(travel._engine(), 1.0))), "NYC, not Porto")
+    answer = parse(serve(create_app(Model(travel.engine(), 1.0))), "NYC, not Porto")
     assert answer["intent"]["name"] == "nlu_fallback"
     assert [(entity["entity"], entity["value"]) for entity in answer["entities"]] == [("city", "New York")]
 

@@ -94,7 +94,7 @@ def test_context_chooses_between_entities_whatever_the_order_of_declaration():
         examples = [("I want the", colour, "shirt"), ("a shirt in", colour), ("a glass of", fruit, "juice")]
         model = IntentRec(threshold=0)
         model.add(Intent("buy", examples[::step]))
-        return model._train_apart(model._freeze(), 0)
+        return model.train_afresh(model.spec(), 0)
 
     text = "some orange juice and an orange shirt"
     forwards, backwards = shop(1).parse(text), shop(-1).parse(text)

@@ -15,7 +15,7 @@ from intentrec.training.examples import render
 
 
 def rendered(intent):
-    spec = intent._freeze()
+    spec = intent.spec()
     return {sentence: render(sentence, spec, "en") for sentence in spec.sentences()}
 
 

@@ -95,7 +95,7 @@ def test_store_keeps_within_its_bound_by_dropping_the_oldest(cold_cache, monkeyp
 def test_cache_smaller_than_the_features_gives_the_same_model(cold_cache, monkeypatch):
     def train():
         bot = small_bot()
-        return bot._train_apart(bot._freeze(), 0.5).parse("water my plants")
+        return bot.train_afresh(bot.spec(), 0.5).parse("water my plants")
 
     monkeypatch.setenv("INTENTREC_CACHE_MB", "1")
     cramped = train()
@@ -172,7 +172,7 @@ def test_trainers_killed_at_random_leave_a_working_cache(cold_cache, python):
                 assert os.WIFSIGNALED(os.waitpid(child, 0)[1])
         for number in range(-1, 8):
             kept = bot(number)
-            assert kept.parse("count up") == kept._train_apart(kept._freeze(), 0.5).parse("count up")
+            assert kept.parse("count up") == kept.train_afresh(kept.spec(), 0.5).parse("count up")
         print(bot(-1).train().trained)
     """
     assert python(program) == "False"

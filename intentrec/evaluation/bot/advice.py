@@ -54,7 +54,7 @@ def too_few(model: IntentRec, spec: Spec, declared: Sequence[Declaration]) -> It
             has = has if count < _ENOUGH_EXAMPLES else "only variants of one sentence"
             yield Advice(
                 "too_few_examples",
-                shown(model.intents[intent.name]._origin),
+                shown(model.intents[intent.name].origin),
                 f"{intent.name} has {has}, which is too few. "
                 f"Write at least {_ENOUGH_EXAMPLES}, each in other words.",
             )

@@ -42,7 +42,9 @@ def declarations(model: IntentRec, spec: Spec, lines: Lines) -> list[Declaration
             ]
             rows = [Row(text, intent.name, tuple(Span(*m) for m in at), origin, {}) for text, at in examples]
             found.append(Declaration(intent.name, group, origin, rows))
-    for text, call in sorted({" ".join(text.split()): call for text, call in model._none.items()}.items()):
+    for text, call in sorted(
+        {" ".join(text.split()): call for text, call in model.none_examples.items()}.items()
+    ):
         origin = lines.of_text(call, [text], "")
         found.append(Declaration(None, ((text,),), origin, [Row(text, None, (), origin, {})]))
     return found
@@ -83,7 +85,7 @@ def cross_validate(
     for held in progress.track(parts, "Cross-validating", len(parts)):
         tested = [row for declaration in held for row in declaration.rows]
         rows += tested
-        predictions += predict(model._train_apart(_without(spec, held), 0.0), [row.text for row in tested])
+        predictions += predict(model.train_afresh(_without(spec, held), 0.0), [row.text for row in tested])
     return rows, predictions
 
 

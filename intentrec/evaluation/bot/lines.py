@@ -19,9 +19,9 @@ class Lines:
 
     def of_group(self, intent: Intent, group: Group) -> Origin:
         parts = [part if isinstance(part, str) else part.text for part in group[0]]
-        template = intent._templates.get(group)
+        template = intent.templates.get(group)
         spellings = [template] if template else ["".join(parts), max(parts, key=len)]
-        return self.of_text(intent._groups[group], spellings, intent.name)
+        return self.of_text(intent.groups[group], spellings, intent.name)
 
     def of_text(self, origin: Origin, spellings: list[str], owner: str) -> Origin:
         script = self._script(origin.file)
@@ -30,7 +30,7 @@ class Lines:
 
     def of_slot(self, intent: Intent, slot: str) -> Origin:
         """The `add_slot` call that best names the slot and the intent, else the intent itself."""
-        file, line = intent._origin
+        file, line = intent.origin
         calls = [call for call in self._script(file).slot_calls if slot in call[1]]
         best = min(
             calls, key=lambda c: (intent.name not in c[1], c[0] < (line or 0), c[0]), default=(line, "")

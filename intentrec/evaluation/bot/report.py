@@ -32,13 +32,13 @@ def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -
             raise IntentRecError(f"{labelled} holds no labelled sentences. Add some, or leave the file out.")
         rows = values.with_spans(rows, model)
         predictions = predict(model, [row.text for row in rows])
-        found += advice.unknown_labels(rows, model._engine().reader.intents)
+        found += advice.unknown_labels(rows, model.engine().reader.intents)
     elif isinstance(model, Model):
         raise IntentRecError(
             "A bundle has no declarations to cross-validate. Pass a file of labelled sentences."
         )
     if isinstance(model, IntentRec):
-        spec, lines = model._freeze(), Lines()
+        spec, lines = model.spec(), Lines()
         examples = declared.declarations(model, spec, lines)
         if labelled:
             found += advice.leaks(rows, examples)
@@ -46,7 +46,7 @@ def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -
             rows, predictions = declared.cross_validate(model, spec, examples)
         found += advice.duplicates(examples)
         tested = [(row, prediction.top) for row, prediction in zip(rows, predictions, strict=True)]
-        found += confusable(examples, catalog.load(model._sources())[0], tested, held_out=not labelled)
+        found += confusable(examples, catalog.load(model.encoder_sources())[0], tested, held_out=not labelled)
         found += [*advice.too_few(model, spec, examples), *advice.unused_slots(model, spec, lines)]
     predictions = [p._replace(threshold=model.thresholds.get(p.top or "")) for p in predictions]
     found += advice.misfires(rows, predictions, threshold)

@@ -12,7 +12,7 @@ from intentrec.values import to_json
 
 def with_spans(rows: Sequence[Row], model: Parser) -> list[Row]:
     """A value is met by a match that has it as its value or its text, or by its slot's default."""
-    parse = Model(model._engine(), 0.0).parse
+    parse = Model(model.engine(), 0.0).parse
     return [
         row._replace(spans=_spans(row, parse(row.text)))
         if isinstance(row.extra.get("slots"), dict) and not row.spans

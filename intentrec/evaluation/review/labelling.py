@@ -52,7 +52,7 @@ class Labels:
 
 def label(model: Parser, messages: Sequence[Message], labels: Labels, new: Sequence[str]) -> None:
     """`new` names the intents that the file has and the bot has not."""
-    engine = model._engine()
+    engine = model.engine()
     turn = Turn(0, {}, None, None, None, None)
     added, answered, at = list(new), list[int](), 0
     click.echo(_KEYS)

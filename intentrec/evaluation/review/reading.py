@@ -59,7 +59,7 @@ def sampled(entries: list[Counted]) -> list[Counted]:
 
 def read(model: Parser, entries: list[Counted]) -> tuple[list[Message], Vector]:
     """The messages that the bot does not declare, and a unit vector for each. Slots are not read."""
-    engine = model._engine()
+    engine = model.engine()
     turn = Turn(model.threshold, model.thresholds, None, None, None, None)
 
     def one(item: Counted) -> tuple[Message, Vector] | None:

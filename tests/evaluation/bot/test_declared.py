@@ -41,7 +41,7 @@ model.add_none([
 def test_each_sentence_is_traced_to_its_own_line(tmp_path):
     (path := tmp_path / "bot.py").write_text(SCRIPT)
     model = runpy.run_path(str(path))["model"]
-    found = declared.declarations(model, model._freeze(), Lines())
+    found = declared.declarations(model, model.spec(), Lines())
     comments = [SCRIPT.splitlines()[d.origin.line - 1].partition("# ")[2] for d in found]
     assert comments == [f"{d.intent} {min(row.text for row in d.rows)}" for d in found]
     assert len(found) == SCRIPT.count("#")
@@ -64,9 +64,9 @@ def test_no_variant_of_a_held_out_sentence_is_trained_on(monkeypatch):
         )
         return texts
 
-    monkeypatch.setattr(model, "_train_apart", lambda spec, _: spec)
+    monkeypatch.setattr(model, "train_afresh", lambda spec, _: spec)
     monkeypatch.setattr(declared, "predict", note)
-    spec = model._freeze()
+    spec = model.spec()
     rows, _ = declared.cross_validate(model, spec, declared.declarations(model, spec, Lines()))
     for train, test in folds:
         assert "thanks" in train
