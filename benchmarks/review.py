@@ -12,9 +12,9 @@ from statistics import fmean
 
 from accuracy.corpora import Corpora, scores, trained
 
-from intentrec.evaluation import system
-from intentrec.evaluation.review import review
+from intentrec.bench import system
 from intentrec.formats.logs import Entry
+from intentrec.report.review import review
 
 KNOWN, GROUPS, PURE, LABELS = 50, 15, 0.8, 100
 

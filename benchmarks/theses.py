@@ -8,9 +8,9 @@ from reference.linear import bag, grouped_tfidf, logistic, mean_of, svm, tfidf
 from reference.peer import peer
 from reference.slot_gated import slot_gated
 
+from intentrec.bench.system import intentrec_system
 from intentrec.cli.bench import experiment_options, report
 from intentrec.errors import IntentRecError
-from intentrec.evaluation.system import intentrec_system
 
 VECTORS = mean_of(features.word_vectors)
 SYSTEMS = {

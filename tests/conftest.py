@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -6,11 +7,15 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 
 from intentrec import Intent, IntentRec, IntentRecError
 from intentrec.augment import wordnet
+from intentrec.cli import main
+from intentrec.declare.tracking import Origin
 from intentrec.encoder import catalog
+from intentrec.formats import Row
 from intentrec.storage import cache
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -113,6 +118,26 @@ def python():
         return done.stdout.strip()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Runs the command line in this process."""
+    return lambda *arguments: CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def row():
+    return lambda text, intent, *spans, **extra: Row(text, intent, spans, Origin("rows"), extra)
+
+
+@pytest.fixture(scope="session")
+def write_rows():
+    def write(path, pairs):
+        path.write_text("".join(json.dumps({"text": text, "intent": name}) + "\n" for text, name in pairs))
+        return path
+
+    return write
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from intentrec import formats
-from intentrec.evaluation import metrics, system
+from intentrec.bench import system
+from intentrec.report import metrics
 
 FEW_SHOT = ("banking77", "clinc150", "hwu64")
 
@@ -40,7 +41,7 @@ def trained(bot):
 
 
 def scores(model, rows, threshold=0.5):
-    return metrics.score(rows, system.predict(model, [row.text for row in rows]), threshold)
+    return metrics.score(rows, metrics.predict(model, [row.text for row in rows]), threshold)
 
 
 def pick(figures, *names):

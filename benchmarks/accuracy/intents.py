@@ -9,9 +9,9 @@ import numpy as np
 from corpora import FEW_SHOT, pick, scores, share, trained
 
 from intentrec import Intent, IntentRec
+from intentrec.bench import protocols
 from intentrec.encoder import catalog
 from intentrec.encoder.cached import CachedEncoder
-from intentrec.evaluation import protocols
 from intentrec.intents.train import embedding
 from intentrec.training import rows as training_rows
 

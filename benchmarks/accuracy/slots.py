@@ -4,8 +4,8 @@ from statistics import fmean
 
 from corpora import pick, scores
 
-from intentrec.evaluation import metrics
 from intentrec.formats import Span
+from intentrec.report import metrics
 
 _SHOWN = "accuracy", "slot_f1", "frame_accuracy"
 

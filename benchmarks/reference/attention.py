@@ -7,9 +7,9 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from intentrec.evaluation.metrics import Prediction
-from intentrec.evaluation.protocols import Predictor, System
+from intentrec.bench.protocols import Predictor, System
 from intentrec.formats import Row
+from intentrec.report.metrics import Prediction
 
 from . import features
 from .fitting import apply, fit

@@ -12,9 +12,9 @@ from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
 from sklearn.svm import LinearSVC
 
-from intentrec.evaluation.metrics import Prediction
-from intentrec.evaluation.protocols import Predictor, System, by_intent
+from intentrec.bench.protocols import Predictor, System, by_intent
 from intentrec.formats import Row
+from intentrec.report.metrics import Prediction
 
 from . import features
 

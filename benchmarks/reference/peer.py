@@ -7,9 +7,9 @@ from pathlib import Path
 
 from peers import measure
 
-from intentrec.evaluation.metrics import Prediction
-from intentrec.evaluation.protocols import Predictor, System
+from intentrec.bench.protocols import Predictor, System
 from intentrec.formats import Row, Span
+from intentrec.report.metrics import Prediction
 
 
 def peer(name: str) -> System:

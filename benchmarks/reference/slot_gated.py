@@ -11,12 +11,12 @@ from torch.nn import functional
 from torch.nn.utils import rnn
 
 from intentrec import augment
+from intentrec.bench.protocols import Predictor, System
+from intentrec.bench.public import spans_from_tags
+from intentrec.bench.system import declare
 from intentrec.encoder import catalog
-from intentrec.evaluation.metrics import Prediction
-from intentrec.evaluation.protocols import Predictor, System
-from intentrec.evaluation.public import spans_from_tags
-from intentrec.evaluation.system import declare
 from intentrec.formats import Row, Span
+from intentrec.report.metrics import Prediction
 from intentrec.training.examples import render
 
 from . import features

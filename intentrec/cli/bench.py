@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from intentrec.evaluation.protocols import System
+    from intentrec.bench.protocols import System
 
 # Garg's conditions (4.2.2), as (similar sentences, dissimilar sentences).
 _DATA = {
@@ -102,7 +102,7 @@ def command(
     CORPUS is ir (built in, model-written, and the default), a file or folder of your own, or one of
     banking77, clinc150, hwu64, atis, snips, braun and hint3, which are downloaded.
     """
-    from intentrec.evaluation.system import intentrec_system
+    from intentrec.bench.system import intentrec_system
 
     conditions = {"intentrec": (augment, negation)}
     if sweep == "scaling":
@@ -131,7 +131,7 @@ def report(
     **choices: Any,
 ) -> None:
     """Run the experiment and print it. `settings` adds keys to the results of each system."""
-    from intentrec.evaluation import corpora, experiments, plots, tables
+    from intentrec.bench import corpora, experiments, plots, tables
 
     plan, chosen = experiments.Plan(**choices), corpora.load(corpus, mirror)
     if plot:

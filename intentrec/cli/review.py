@@ -14,7 +14,7 @@ from intentrec.errors import IntentRecError
 from intentrec.sources import open_source
 
 if TYPE_CHECKING:
-    from intentrec.evaluation.review import Review
+    from intentrec.report.review import Review
 
 _SHOWN_GROUPS, _SHOWN_TEXTS = 15, 4
 
@@ -38,8 +38,8 @@ def command(source: str, logs: Path, count: int, output: Path | None, as_json: b
 
     LOGS has one message a line, or is a sheet or JSON Lines file with a text column.
     """
-    from intentrec.evaluation.review import labelling, review
     from intentrec.formats import logs as log_files
+    from intentrec.report.review import labelling, review
 
     earlier = _earlier(output, logs) if output else []
     entries, model = log_files.read(logs), open_source(source)
@@ -81,7 +81,7 @@ def _earlier(output: Path, logs: Path) -> list[formats.Row]:
 
 
 def _groups(found: "Review") -> str:
-    from intentrec.evaluation.review import size
+    from intentrec.report.review import size
 
     served, total = size(message for message in found.read if message.served), size(found.read)
     lines = [f"The bot serves {served:,} of {total:,} messages that are not among its examples.", ""]

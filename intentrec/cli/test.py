@@ -36,18 +36,19 @@ def command(
 
     Scores the sentences of LABELLED_FILE or, without one, cross-validates the bot's own examples.
     """
-    from intentrec.evaluation.bot import report, wording
+    from intentrec.report import wording
+    from intentrec.report.examine import examine
 
     if html:
         _check_page(html)
     source = resolve(source)
     model = open_source(source)
-    found = report.examine(
+    found = examine(
         model, labelled_file, model.threshold if threshold is None else check_threshold(threshold)
     )
     echo(json.dumps(found) if as_json else wording.as_text(found))
     if html:
-        from intentrec.evaluation.bot.page import as_html
+        from intentrec.report.page import as_html
 
         try:
             html.write_text(as_html(found, model.name or source), encoding="utf-8", errors="backslashreplace")

@@ -54,7 +54,7 @@ def _train(source: str, model: IntentRec | Model, test_file: Path | None) -> Non
     done = f"trained in {time.perf_counter() - start:.1f} s" if report.trained else "up to date"
     click.echo(f"{report.fingerprint[:12]} {done}")
 
-    from intentrec.evaluation.changes import report_changes
+    from intentrec.report.changes import report_changes
 
     for line in report_changes(source, model, test_file):
         echo(line)

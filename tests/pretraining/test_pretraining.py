@@ -29,7 +29,7 @@ def bots(tmp_path_factory):
 
 
 def test_no_reported_sentence_stands_in_the_data(shared):
-    keys = overlap.reported([shared / "corpora", shared / "cases", ROOT / "intentrec/evaluation"])
+    keys = overlap.reported([shared / "corpora", shared / "cases", ROOT / "intentrec/bench"])
     assert [
         p.name for p in corpus.DATA.glob("*/*.txt") if overlap.pruned(p, keys) != p.read_text("utf-8")
     ] == []

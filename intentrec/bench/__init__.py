@@ -1,0 +1,1 @@
+"""`intentrec bench`: public corpora, and the protocols of the two theses."""

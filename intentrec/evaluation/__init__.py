@@ -1,1 +1,0 @@
-"""Measuring a recogniser: scores, the theses' protocols, corpora, and the report on a bot."""

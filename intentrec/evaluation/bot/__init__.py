@@ -1,1 +1,0 @@
-"""The report on one bot: its scores, its misses, and what to fix."""

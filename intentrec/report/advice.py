@@ -1,0 +1,146 @@
+"""What to fix, and where: faults that can be read from the declarations and the labels."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from intentrec.declare.spec import Gap, Spec, show
+from intentrec.declare.tracking import Origin
+from intentrec.formats import Row
+from intentrec.recognizer import IntentRec
+from intentrec.report.cross_validation import Declaration, families
+from intentrec.report.lines import Lines, shown
+from intentrec.report.metrics import Prediction
+from intentrec.report.threshold import raised
+from intentrec.text import sentence_key
+
+_ENOUGH_EXAMPLES = 5
+# Fewer misses of one kind than this, or a smaller share of an intent's sentences, may be chance.
+_SEVERAL, _MUCH = 3, 0.25
+
+
+class Advice(NamedTuple):
+    kind: str
+    origin: Origin
+    message: str
+
+    def to_dict(self) -> dict[str, object]:
+        return {"kind": self.kind, **self.origin._asdict(), "message": self.message}
+
+
+def duplicates(declared: Sequence[Declaration]) -> Iterator[Advice]:
+    first: dict[str, Declaration] = {}
+    for declaration in declared:
+        told = {declaration.intent}
+        for text in map(show, declaration.group):
+            other = first.setdefault(sentence_key(text), declaration)
+            if other.intent not in told:
+                told.add(other.intent)
+                yield Advice(
+                    "duplicate",
+                    declaration.origin,
+                    f"{text!r} is an example of {declaration.intent}, and also of {other.intent} at "
+                    f"{other.origin}. Keep it under one, unless the bot tells them apart with only=.",
+                )
+
+
+def too_few(model: IntentRec, spec: Spec, declared: Sequence[Declaration]) -> Iterator[Advice]:
+    wordings = Counter(name for family in families(declared) for name in {member.intent for member in family})
+    for intent in spec.intents:
+        count = sum(map(len, intent.groups))
+        if count < _ENOUGH_EXAMPLES or wordings[intent.name] < 2:
+            has = {0: "no examples", 1: "only 1 example"}.get(count, f"only {count} examples")
+            has = has if count < _ENOUGH_EXAMPLES else "only variants of one sentence"
+            yield Advice(
+                "too_few_examples",
+                shown(model.intents[intent.name].origin),
+                f"{intent.name} has {has}, which is too few. "
+                f"Write at least {_ENOUGH_EXAMPLES}, each in other words.",
+            )
+
+
+def unused_slots(model: IntentRec, spec: Spec, lines: Lines) -> Iterator[Advice]:
+    for intent in spec.intents:
+        used = {part.slot for sentence in intent.sentences() for part in sentence if isinstance(part, Gap)}
+        for slot in intent.slots:
+            if slot.name not in used:
+                yield Advice(
+                    "unused_slot",
+                    lines.of_slot(model.intents[intent.name], slot.name),
+                    f"The slot {slot.name} of {intent.name} is in no example, so nothing shows where "
+                    "it stands in a sentence. Put it in some, unless the bot always asks for it.",
+                )
+
+
+def unknown_labels(rows: Sequence[Row], known: Collection[str]) -> Iterator[Advice]:
+    strays = defaultdict(list)
+    for row in rows:
+        if row.intent is not None and row.intent not in known:
+            strays[row.intent].append(row)
+    folded = {name.casefold(): name for name in known}
+    for name, members in strays.items():
+        close = get_close_matches(name.casefold(), folded, n=1)
+        step = (
+            f"Did you mean {folded[close[0]]}?"
+            if close
+            else "Declare it, or leave out-of-scope sentences with no intent."
+        )
+        yield Advice(
+            "unknown_intent",
+            members[0].origin,
+            f"The bot has no intent {name!r}, so every sentence with that label is a miss "
+            f"({len(members)} in all). {step}",
+        )
+
+
+def misfires(rows: Sequence[Row], predictions: Sequence[Prediction], threshold: float) -> Iterator[Advice]:
+    wrong = defaultdict(list)
+    for row, prediction in zip(rows, predictions, strict=True):
+        if (answer := prediction.answer(threshold)) and answer != row.intent:
+            wrong[answer].append(row)
+    own = raised(rows, predictions, threshold)
+    for name, members in sorted(wrong.items()):
+        strays = [row for row in members if row.intent is None]
+        if name in own:
+            yield Advice(
+                "own_threshold",
+                members[0].origin,
+                f"{name} fires wrongly on {len(members):,} sentences, such as {members[0].text!r}. "
+                f"Declare it with threshold={own[name].threshold:g}: that stops {own[name].stopped:,} of "
+                f"them, and withholds {own[name].lost:,} of its right answers.",
+            )
+        elif len(strays) >= _SEVERAL:
+            yield Advice(
+                "needs_none_examples",
+                strays[0].origin,
+                f"{name} fires on {len(strays):,} sentences that have no intent, such as {strays[0].text!r}, "
+                "and no threshold parts them from its own. Pass more sentences like these to add_none.",
+            )
+
+
+def unserved(rows: Sequence[Row], predictions: Sequence[Prediction], threshold: float) -> Iterator[Advice]:
+    sizes, doubted = Counter(row.intent for row in rows), defaultdict(list)
+    for row, prediction in zip(rows, predictions, strict=True):
+        if row.intent and prediction.top == row.intent and not prediction.answer(threshold):
+            doubted[row.intent].append(row)
+    for name, members in sorted(doubted.items()):
+        if len(members) >= max(_SEVERAL, _MUCH * sizes[name]):
+            yield Advice(
+                "needs_wordings",
+                members[0].origin,
+                f"{name} is the best intent for {len(members):,} of its {sizes[name]:,} sentences that "
+                f"still get None, such as {members[0].text!r}. Give it examples that are worded like these.",
+            )
+
+
+def leaks(rows: Sequence[Row], declared: Sequence[Declaration]) -> Iterator[Advice]:
+    origins = {sentence_key(show(sentence)): d.origin for d in declared for sentence in d.group}
+    if seen := [row for row in rows if sentence_key(row.text) in origins]:
+        yield Advice(
+            "tested_on_example",
+            seen[0].origin,
+            f"The bot's own examples make up {len(seen):,} of the {len(rows):,} test sentences, which "
+            f"flatters the score. The first is {seen[0].text!r}, declared at "
+            f"{origins[sentence_key(seen[0].text)]}. Test on sentences that it has not learnt.",
+        )

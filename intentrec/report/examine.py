@@ -1,0 +1,114 @@
+"""Testing a bot. The report is plain JSON, from which the text and the page are both made."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from intentrec import formats
+from intentrec.bundle import Model
+from intentrec.encoder import catalog
+from intentrec.errors import IntentRecError
+from intentrec.formats import Row, Span
+from intentrec.recognizer import IntentRec
+from intentrec.report import advice, cross_validation, metrics, values
+from intentrec.report.advice import Advice
+from intentrec.report.confusable import confusable
+from intentrec.report.lines import Lines, shown
+from intentrec.report.metrics import Prediction, predict
+from intentrec.report.threshold import raised, suggest
+
+Report = dict[str, Any]
+
+
+def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -> Report:
+    """Score the labelled file or, without one, cross-validate the declarations."""
+    found: list[Advice] = []
+    if labelled:
+        rows = [row._replace(origin=shown(row.origin)) for row in formats.read_rows(labelled)]
+        if not rows:
+            raise IntentRecError(f"{labelled} holds no labelled sentences. Add some, or leave the file out.")
+        rows = values.with_spans(rows, model)
+        predictions = predict(model, [row.text for row in rows])
+        found += advice.unknown_labels(rows, model.engine().reader.intents)
+    elif isinstance(model, Model):
+        raise IntentRecError(
+            "A bundle has no declarations to cross-validate. Pass a file of labelled sentences."
+        )
+    if isinstance(model, IntentRec):
+        spec, lines = model.spec(), Lines()
+        examples = cross_validation.declarations(model, spec, lines)
+        if labelled:
+            found += advice.leaks(rows, examples)
+        else:
+            rows, predictions = cross_validation.cross_validate(model, spec, examples)
+        found += advice.duplicates(examples)
+        tested = [(row, prediction.top) for row, prediction in zip(rows, predictions, strict=True)]
+        found += confusable(examples, catalog.load(model.encoder_sources())[0], tested, held_out=not labelled)
+        found += [*advice.too_few(model, spec, examples), *advice.unused_slots(model, spec, lines)]
+    predictions = [p._replace(threshold=model.thresholds.get(p.top or "")) for p in predictions]
+    found += advice.misfires(rows, predictions, threshold)
+    if labelled:
+        found += advice.unserved(rows, predictions, threshold)
+    suggestion = suggest(rows, predictions, threshold)
+    return {
+        "method": "labelled file" if labelled else "cross-validation",
+        "sentences": len(rows),
+        "threshold": threshold,
+        "thresholds": dict(model.thresholds),
+        **metrics.score(rows, predictions, threshold),
+        "suggested_threshold": suggestion.threshold,
+        "threshold_advice": suggestion.reason,
+        "suggested_thresholds": {
+            name: own.threshold for name, own in raised(rows, predictions, threshold).items()
+        },
+        "advice": [item.to_dict() for item in found],
+        **_details(rows, predictions, threshold),
+    }
+
+
+def _details(rows: Sequence[Row], predictions: Sequence[Prediction], threshold: float) -> Report:
+    labels, answers = [row.intent for row in rows], [p.answer(threshold) for p in predictions]
+    # A file that marks no slot says nothing about them.
+    marked = any(row.spans for row in rows)
+    spans = [p.spans if answer and marked else () for p, answer in zip(predictions, answers, strict=True)]
+    intents = sorted(metrics.intent_tallies(labels, answers).items(), key=lambda item: (not item[0], item[0]))
+    slots = sorted(metrics.slot_tallies(rows, spans).items())
+    pairs = Counter(zip(labels, answers, strict=True)).most_common()
+    bins = Counter(
+        (metrics.bin_of(p.confidence or 0), label is not None and p.top == label)
+        for label, p in zip(labels, predictions, strict=True)
+    )
+    misses = [
+        _miss(row, prediction, answer, found)
+        for row, prediction, answer, found in zip(rows, predictions, answers, spans, strict=True)
+        if answer != row.intent or (answer and set(found) != set(row.spans))
+    ]
+    return {
+        "intents": [{"name": name, **tally.to_dict()} for name, tally in intents if name or tally.support],
+        "slots": [{"name": name, **tally.to_dict()} for name, tally in slots],
+        "confusion": [{"expected": label, "answer": answer, "count": n} for (label, answer), n in pairs],
+        "histogram": [
+            {"from": k / metrics.BINS, "right": bins[k, True], "wrong": bins[k, False]}
+            for k in range(metrics.BINS)
+        ],
+        "misses": sorted(misses, key=lambda miss: (miss["file"], miss["line"] or 0)),
+    }
+
+
+def _miss(row: Row, prediction: Prediction, answer: str | None, found: Sequence[Span]) -> Report:
+    def only_in(first: Sequence[Span], second: Sequence[Span]) -> list[dict[str, Any]]:
+        texts = {s: row.text[s.start : s.end] or str(row.extra["slots"][s.name]) for s in first}
+        return [{**s._asdict(), "text": texts[s]} for s in first if s not in second]
+
+    return {
+        **row.origin._asdict(),
+        "text": row.text,
+        "expected": row.intent,
+        "answer": answer,
+        "top": prediction.top,
+        "confidence": prediction.confidence,
+        "declined": prediction.declined,
+        "slots_missed": only_in(row.spans, found),
+        "slots_extra": only_in(found, row.spans),
+    }
