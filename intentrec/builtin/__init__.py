@@ -3,34 +3,46 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 
-from intentrec.builtin.languages import WORDS, split_tag
-from intentrec.builtin.phrases import typical_phrases
-from intentrec.builtin.query import Match, Query, fold
+from intentrec.builtin.query import Match, Query, Text, split_tag, words_of
 from intentrec.errors import IntentRecError
 
 __all__ = ["KINDS", "Match", "check", "find", "samples"]
 
 # A kind is read by `find_<kind>` in its module, which is imported when a bot first uses the kind.
 _MODULES = {
-    "number": "numbers",
-    "ordinal": "numbers",
-    "date": "when.kinds",
-    "time": "when.kinds",
-    "datetime": "when.kinds",
-    "datetime_range": "when.kinds",
+    "number": "amounts",
+    "ordinal": "amounts",
+    "date": "when",
+    "time": "when",
+    "datetime": "when",
+    "datetime_range": "when",
     "duration": "when.durations",
     "money": "money",
-    "percentage": "measures",
-    "temperature": "measures",
+    "percentage": "amounts",
+    "temperature": "amounts",
     "email": "contacts",
     "phone": "contacts",
     "url": "contacts",
 }
 KINDS = tuple(_MODULES)
 _TIME_LANGUAGES = ("en", "de", "es", "fr")
+_AMOUNT_LANGUAGES = ("en", "da", "de", "es", "fr", "it", "nl", "pt")
+_SAMPLES_IN_ANY_LANGUAGE = {
+    "number": "2|4|12|150|7|30",
+    "money": "20 €|€15|50 EUR|$30|100 USD|5€",
+    # Bare numbers teach the tagger to accept them. With those of money it took invoice numbers too.
+    "percentage": "10%|25 %|100%|5%|75%|30|60",
+    "temperature": "18°C|72°F|-5 °C|21 °C|180°C|19|70",
+    "email": "ana@example.com|bo.li@example.org|sam99@mail.example.net|info@example.co.uk|j_kim@example.com"
+    "|maria.silva+shop@example.org",
+    "phone": "+1 212 555 0123|+44 20 7946 0958|+12025550147|+49 30 901820|+33 1 99 00 12 34"
+    "|+1 (415) 555-0199",
+    "url": "https://example.com|www.example.org|example.com/help|https://shop.example.net/cart?id=7"
+    "|http://example.org/a/b.html|docs.example.com",
+}
 
 
 def check(kind: str, language: str) -> None:
@@ -38,7 +50,7 @@ def check(kind: str, language: str) -> None:
     if kind not in KINDS:
         raise IntentRecError(f"There is no built-in entity {kind!r}. Choose from: {', '.join(KINDS)}.")
     spoken, _ = split_tag(language)
-    supported = _TIME_LANGUAGES if _MODULES[kind].startswith("when.") else WORDS
+    supported = _TIME_LANGUAGES if _MODULES[kind].startswith("when") else _AMOUNT_LANGUAGES
     if _MODULES[kind] != "contacts" and spoken not in supported:
         raise IntentRecError(
             f"The built-in entity {kind!r} cannot read the language {language!r}; it reads "
@@ -61,8 +73,8 @@ def find(
     With `expected`, the bot has just asked for this value, so a bare form ("8" for a time) counts
     where the text holds no full one. With `proposals`, the matches that are not `sure` come too.
     """
-    read, spoken, region = _reader(kind, language)
-    query = Query(kind, text, fold(text), spoken, region, now, future=prefer != "past", bare=False)
+    read = _reader(kind, language)
+    query = Query(kind, _text(text, language), now, future=prefer != "past", bare=False)
     matches = list(read(query))
     if expected and not any(match.sure for match in matches):
         return [replace(match, sure=True) for match in read(query._replace(bare=True))]
@@ -72,10 +84,18 @@ def find(
 def samples(kind: str, language: str) -> tuple[str, ...]:
     """Typical phrases that `find` reads or proposes whole, for examples whose author gave no text."""
     check(kind, language)
-    return typical_phrases(kind, split_tag(language)[0])
+    spoken, _ = split_tag(language)
+    own = words_of(spoken).SAMPLES.get(kind, "") if spoken in _AMOUNT_LANGUAGES else ""
+    return tuple(f"{own}|{_SAMPLES_IN_ANY_LANGUAGE.get(kind, '')}".strip("|").split("|"))
 
 
 @cache
-def _reader(kind: str, language: str) -> tuple[Callable[[Query], Iterable[Match]], str, str | None]:
+def _reader(kind: str, language: str) -> Callable[[Query], Iterable[Match]]:
     check(kind, language)
-    return getattr(import_module(f"{__name__}.{_MODULES[kind]}"), f"find_{kind}"), *split_tag(language)
+    module = import_module(f"{__name__}.{_MODULES[kind]}")
+    read: Callable[[Query], Iterable[Match]] = getattr(module, f"find_{kind}")
+    return read
+
+
+# A bot's kinds read one text in turn. Given the same object, they find its numbers and tokens only once.
+_text = lru_cache(maxsize=4)(Text)

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from intentrec.builtin.languages import country
-from intentrec.builtin.query import Match, Query, compiled
+from intentrec.builtin.query import Match, Query, Text, compiled, country
 
 if TYPE_CHECKING:
     from phonenumbers import PhoneNumberMatch
@@ -26,18 +25,20 @@ _URL = (
 
 
 def find_email(query: Query) -> Iterator[Match]:
-    if "@" in query.folded:
-        for address in compiled(_EMAIL).finditer(query.folded):
-            mailbox = query.text[address.start() : address.start(1) - 1]
+    text = query.text
+    if "@" in text.folded:
+        for address in compiled(_EMAIL).finditer(text.folded):
+            mailbox = text.typed[address.start() : address.start(1) - 1]
             yield Match(*address.span(), f"{mailbox}@{address[1]}")
 
 
 def find_url(query: Query) -> Iterator[Match]:
-    if compiled(r"\w\.\w|://").search(query.folded):
+    text = query.text
+    if compiled(r"\w\.\w|://").search(text.folded):
         pattern = _URL.replace("{endings}", "[a-z]{2,24}" if query.bare else _ENDINGS)
-        for address in compiled(pattern).finditer(query.folded):
+        for address in compiled(pattern).finditer(text.folded):
             start, end = address.start(), address.start() + len(_trimmed(address[0]))
-            yield Match(start, end, query.text[start:end])
+            yield Match(start, end, text.typed[start:end])
 
 
 def _trimmed(url: str) -> str:
@@ -52,21 +53,22 @@ def _trimmed(url: str) -> str:
 
 def find_phone(query: Query) -> Iterator[Match]:
     """Numbers in E.164 form. A bare answer that fits no numbering plan keeps its digits."""
-    for run in compiled(r"[+(]{0,2}\d(?:[ ()./-]{0,3}\d){6,}").finditer(query.folded):
+    text = query.text
+    for run in compiled(r"[+(]{0,2}\d(?:[ ()./-]{0,3}\d){6,}").finditer(text.folded):
         if not query.bare:
-            yield from _dialable(query, *run.span())
+            yield from _dialable(text, *run.span())
         elif len(digits := compiled(r"[^\d+]").sub("", run[0])) <= 16:
             yield Match(*run.span(), digits)
 
 
-def _dialable(query: Query, start: int, end: int) -> Iterator[Match]:
+def _dialable(text: Text, start: int, end: int) -> Iterator[Match]:
     import phonenumbers
 
-    if query.before("[a-z#$£€]", start):
+    if text.before("[a-z#$£€]", start):
         return
-    region = country(query.language, query.region)
+    region = country(text.language, text.region)
     leniency = phonenumbers.Leniency.POSSIBLE
-    for found in phonenumbers.PhoneNumberMatcher(query.folded[start:end], region, leniency, max_tries=8):
+    for found in phonenumbers.PhoneNumberMatcher(text.folded[start:end], region, leniency, max_tries=8):
         if phonenumbers.is_valid_number(found.number) or _is_laid_out_as_phone(found):
             value = phonenumbers.format_number(found.number, phonenumbers.PhoneNumberFormat.E164)
             yield Match(start + found.start, start + found.end, value)

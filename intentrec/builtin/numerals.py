@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from decimal import MAX_PREC, Context, Decimal
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import numeric
 
-from intentrec.builtin.languages import WORDS, locale
-from intentrec.builtin.query import Query, compiled
-from intentrec.builtin.spelled import WORD, is_number_word, spelled_numbers
+from text_to_num import alpha2digit
+
+from intentrec.builtin.query import WORD, Text, compiled, locale
+from intentrec.builtin.spelled import spelled_numbers
 
 # The default context would round a long number to 28 digits.
 EXACT = Context(prec=MAX_PREC)
@@ -17,10 +18,7 @@ _ROUNDED = Context(prec=12)
 # Python refuses to print an int of more than 4,300 digits.
 _MAX_DIGITS = 4000
 
-_SCALES = {"k": 10**3, "mio": 10**6, "mln": 10**6, "mrd": 10**9, "bn": 10**9, "trillion": 10**12, "dozen": 12}
-_SCALES |= {"grand": 10**3, "lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7}
-_SCALES |= {"bln": 10**9, "dozens": 12, "dutzend": 12, "docena": 12, "docenas": 12}
-_SCALES |= {"douzaine": 12, "douzaines": 12, "dúzia": 12, "dúzias": 12}
+_SHORT_SCALES = {"k": 10**3, "mio": 10**6, "mln": 10**6, "mrd": 10**9, "bn": 10**9, "bln": 10**9}
 _PARTS = {"third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _SCALE_WORD = r"(?:dozen|hundred|thousand|grand\b(?! [a-z]{4})|lakh|crore|[mb]illion|trillion)\b"
 _IDIOMS = (
@@ -28,6 +26,8 @@ _IDIOMS = (
     rf"|(?P<half>half an?\b|(?:a |one )?half(?= of\b| {_SCALE_WORD}|\W*$))"
     rf"|(?P<quarter>(?:a )?quarter of an?\b|a quarter(?= of\b| {_SCALE_WORD}))|(?P<one>a(?= {_SCALE_WORD})))"
 )
+# Without a number word or one of these, a text holds no amount.
+_CUE = r"[\d¼-¾⅐-⅞]|half|couple|dozen|quarter|grand|lakh|crore|llion"
 _IDIOM_VALUES = {"two": "2", "half": "0.5", "quarter": "0.25", "one": "1"}
 # Words that can only be part of an amount. One that is left over beside a numeral shows that it is a piece.
 _DENOMINATOR = (
@@ -48,30 +48,31 @@ class Numeral(NamedTuple):
     value: Decimal
 
 
-def numerals(query: Query) -> list[Numeral]:
+@lru_cache(maxsize=4)
+def numerals(text: Text) -> list[Numeral]:
     """Every amount in the text, in order and without overlaps."""
-    if not _may_hold_amount(query):
+    if not (spelled_numbers(text) or compiled(_CUE).search(text.folded)):
         return []
     spelled = {
         number.start: Numeral(number.start, number.end, Decimal(number.digits))
-        for number in spelled_numbers(query.folded, query.language)
+        for number in spelled_numbers(text)
         if not number.ordinal
     }
-    pieces = [*_in_digits(query), *_idioms(query), *spelled.values()]
+    pieces = [*_in_digits(text), *_idioms(text), *spelled.values()]
     found: list[Numeral] = []
     for piece in sorted(pieces, key=lambda piece: (piece.start, -piece.end)):
-        if (not found or piece.start >= found[-1].end) and not _is_vague(query, piece):
-            found.append(_signed(query, _extended(query, piece, spelled), found))
-    return _whole(query, found)
+        if (not found or piece.start >= found[-1].end) and not _is_vague(text, piece):
+            found.append(_signed(text, _extended(text, piece, spelled), found))
+    return _whole(text, found)
 
 
-def _whole(query: Query, found: list[Numeral]) -> list[Numeral]:
+def _whole(text: Text, found: list[Numeral]) -> list[Numeral]:
     """Without the numerals that are pieces of a longer amount, such as "one twenty" or "2 and a ninth"."""
-    pieces = {n for n in found if query.after(_GOES_ON, n.end) or query.before(_GOES_BACK, n.start)}
+    pieces = {n for n in found if text.after(_GOES_ON, n.end) or text.before(_GOES_BACK, n.start)}
     for one, other in pairwise(found):
-        link = query.folded[one.end : other.start]
-        in_words = query.folded[one.end - 1].isalpha() and query.folded[other.start].isalpha()
-        runs_on = link in (" ", "-") and in_words and not query.after(_UNIT_AND_NOUN, other.end)
+        link = text.folded[one.end : other.start]
+        in_words = text.folded[one.end - 1].isalpha() and text.folded[other.start].isalpha()
+        runs_on = link in (" ", "-") and in_words and not text.after(_UNIT_AND_NOUN, other.end)
         if runs_on or (link in (" and ", " of ", " ") and not pieces.isdisjoint((one, other))):
             pieces |= {one, other}
     return [numeral for numeral in found if numeral not in pieces]
@@ -82,12 +83,6 @@ def scaled(value: Decimal, factor: Decimal | int) -> Decimal:
     product = EXACT.multiply(value, factor)
     whole = product.to_integral_value()
     return whole if whole == product else product
-
-
-def _may_hold_amount(query: Query) -> bool:
-    return bool(
-        compiled(r"[\d¼-¾⅐-⅞]|half|couple|dozen|quarter|grand|lakh|crore|llion").search(query.folded)
-    ) or any(is_number_word(word, query.language) for word in compiled(WORD).findall(query.folded))
 
 
 @cache
@@ -101,13 +96,13 @@ def _notation(language: str, region: str | None) -> tuple[str, str]:
     return rf"(?<!\d)(?:{spaced}{fractions}|{runs})", from_cldr.get("decimal", ".")
 
 
-def _in_digits(query: Query) -> Iterator[Numeral]:
-    pattern, decimal_mark = _notation(query.language, query.region)
-    for run in compiled(pattern).finditer(query.folded):
+def _in_digits(text: Text) -> Iterator[Numeral]:
+    pattern, decimal_mark = _notation(text.language, text.region)
+    for run in compiled(pattern).finditer(text.folded):
         if (value := _value(run[0], decimal_mark)) is not None:
             yield Numeral(*run.span(), value)
         elif compiled(r"\d\d?(?:,\d\d?){2,}").fullmatch(run[0]):
-            for item in compiled(r"\d+").finditer(query.folded, *run.span()):
+            for item in compiled(r"\d+").finditer(text.folded, *run.span()):
                 yield Numeral(*item.span(), Decimal(item[0]))
 
 
@@ -126,61 +121,55 @@ def _value(run: str, decimal_mark: str) -> Decimal | None:
     return None
 
 
-def _idioms(query: Query) -> Iterator[Numeral]:
-    if query.language == "en":
-        for idiom in compiled(_IDIOMS).finditer(query.folded):
+def _idioms(text: Text) -> Iterator[Numeral]:
+    if text.language == "en":
+        for idiom in compiled(_IDIOMS).finditer(text.folded):
             yield Numeral(*idiom.span(), Decimal(_IDIOM_VALUES[str(idiom.lastgroup)]))
     else:
         # text2num leaves out the article of "eine Million".
-        for article in compiled(rf"\b(?:{WORDS[query.language].article})(?= mil[lhij])").finditer(
-            query.folded
-        ):
+        articles = compiled(rf"\b(?:{text.amounts.article})(?= mil[lhij])")
+        for article in articles.finditer(text.folded):
             yield Numeral(*article.span(), Decimal(1))
 
 
-def _is_vague(query: Query, piece: Numeral) -> bool:
+def _is_vague(text: Text, piece: Numeral) -> bool:
     """ "A few hundred" names no amount, and the "cent" of "pour cent" is none."""
-    vague = r"\b(?:few|several|many|some|pour|por|per) "
-    return bool(
-        query.after(r"hundred|thousand|.illion|cent|ciento", piece.start) and query.before(vague, piece.start)
-    )
+    vague = rf"\b(?:(?:few|several|many|some) (?:hundred|thousand|.illion)|{text.amounts.percent})"
+    word = text.after(WORD, piece.start)
+    return bool(word and text.before(vague, word.end()))
 
 
-def _extended(query: Query, numeral: Numeral, spelled: dict[int, Numeral]) -> Numeral:
+def _extended(text: Text, numeral: Numeral, spelled: dict[int, Numeral]) -> Numeral:
     """With the fraction and the scale that follow: "2 and a half million", "a million and a half"."""
     # "Two million" is one piece already, and its half is half a million.
     own_scale = next(
         (n for n in (10**9, 10**6) if numeral.value and not EXACT.remainder(numeral.value, n)), 1
     )
-    start, end, value = numeral = _with_fraction(query, _as_fraction(query, numeral), own_scale)
-    word = query.after(rf"(?: of an?(?= {_SCALE_WORD}))? ?({WORD})\b", end)
+    start, end, value = numeral = _with_fraction(text, _as_fraction(text, numeral), own_scale)
+    word = text.after(rf"(?: of an?(?= {_SCALE_WORD}))? ?({WORD})\b", end)
     if not word:
         return numeral
-    if (rest := spelled.get(word.start(1))) and _is_scale_word(word[1], query.language):
+    if (rest := spelled.get(word.start(1))) and _is_scale_word(word[1], text.language):
         scale = 10 ** rest.value.adjusted()
         total = EXACT.add(scaled(value, scale), rest.value - scale)
-        return _with_fraction(query, Numeral(start, rest.end, total), scale)
-    is_adjective = word[1] == "grand" and not (
-        query.language == "en" and query.after(_SCALE_WORD, word.start(1))
-    )
-    if word[1] not in _SCALES or is_adjective:
+        return _with_fraction(text, Numeral(start, rest.end, total), scale)
+    scale = text.amounts.scales.get(word[1]) or _SHORT_SCALES.get(word[1], 0)
+    if not scale or (word[1] == "grand" and not text.after(_SCALE_WORD, word.start(1))):
         return numeral
-    return _with_fraction(
-        query, Numeral(start, word.end(), scaled(value, _SCALES[word[1]])), _SCALES[word[1]]
-    )
+    return _with_fraction(text, Numeral(start, word.end(), scaled(value, scale)), scale)
 
 
-def _as_fraction(query: Query, numeral: Numeral) -> Numeral:
+def _as_fraction(text: Text, numeral: Numeral) -> Numeral:
     """As in "three quarters" and "one fifth of", but not "one third party claim"."""
-    part = query.after(rf"[ -]({'|'.join(_PARTS)})(?:s\b|(?= of\b| {_SCALE_WORD}|\W*$))", numeral.end)
+    part = text.after(rf"[ -]({'|'.join(_PARTS)})(?:s\b|(?= of\b| {_SCALE_WORD}|\W*$))", numeral.end)
     if not part or not 0 < numeral.value < _PARTS[part[1]]:
         return numeral
     return Numeral(numeral.start, part.end(), _ROUNDED.divide(numeral.value, _PARTS[part[1]]))
 
 
-def _with_fraction(query: Query, numeral: Numeral, scale: int) -> Numeral:
+def _with_fraction(text: Text, numeral: Numeral, scale: int) -> Numeral:
     quarters = r"and (?:(?P<one>a|one)|(?P<three>three))[ -]quarters?"
-    part = query.after(rf" (?:{WORDS[query.language].and_a_half}|{quarters})\b", numeral.end)
+    part = text.after(rf" (?:{text.amounts.and_a_half}|{quarters})\b", numeral.end)
     if not part:
         return numeral
     share = Decimal("0.25" if part["one"] else "0.75" if part["three"] else "0.5")
@@ -188,12 +177,12 @@ def _with_fraction(query: Query, numeral: Numeral, scale: int) -> Numeral:
 
 
 def _is_scale_word(word: str, language: str) -> bool:
-    return any(compiled("100+").fullmatch(number.digits) for number in spelled_numbers(word, language))
+    return bool(compiled("100+").fullmatch(alpha2digit(word, language, 0)))
 
 
-def _signed(query: Query, numeral: Numeral, earlier: list[Numeral]) -> Numeral:
+def _signed(text: Text, numeral: Numeral, earlier: list[Numeral]) -> Numeral:
     """A minus after another number ("3 -5", "5 minus 3") is no sign."""
-    sign = query.before(rf"(?<![\w%°-])(?:-|(?:{WORDS[query.language].minus}) )", numeral.start)
+    sign = text.before(rf"(?<![\w%°-])(?:-|(?:{text.amounts.minus}) )", numeral.start)
     if not sign or (earlier and sign.start() - earlier[-1].end <= 1):
         return numeral
     return Numeral(sign.start(), numeral.end, numeral.value.copy_negate())

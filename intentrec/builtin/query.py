@@ -3,9 +3,19 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
+
+from intentrec.errors import IntentRecError
+from intentrec.lang.wording import Amounts
+
+if TYPE_CHECKING:
+    from babel import Locale
+
+WORD = r"[^\W\d_]+"
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,18 +29,18 @@ class Match:
     """False for a proposal: words that mean this only if their context calls for the kind."""
 
 
-class Query(NamedTuple):
-    kind: str
-    text: str
-    folded: str
-    """`fold(text)`."""
-    language: str
-    region: str | None
-    now: datetime
-    future: bool
-    """Whether "Monday" is the one to come, rather than the one gone by."""
-    bare: bool
-    """Whether forms count that are only clear as the answer to a question."""
+class Text:
+    """A text in a language."""
+
+    def __init__(self, typed: str, tag: str) -> None:
+        self.typed = typed
+        self.folded = fold(typed)
+        self.language, self.region = split_tag(tag)
+
+    @property
+    def amounts(self) -> Amounts:
+        words: Amounts = words_of(self.language).AMOUNTS
+        return words
 
     def before(self, pattern: str, position: int) -> re.Match[str] | None:
         """`pattern` in the folded text, ending at `position`. It may look a few words back."""
@@ -39,6 +49,16 @@ class Query(NamedTuple):
     def after(self, pattern: str, position: int) -> re.Match[str] | None:
         """`pattern` in the folded text, starting at `position`."""
         return compiled(pattern).match(self.folded, position)
+
+
+class Query(NamedTuple):
+    kind: str
+    text: Text
+    now: datetime
+    future: bool
+    """Whether "Monday" is the one to come, rather than the one gone by."""
+    bare: bool
+    """Whether forms count that are only clear as the answer to a question."""
 
 
 @cache
@@ -55,6 +75,7 @@ def fold(text: str) -> str:
 _LOOK_ALIKES = {"’": "'", "‘": "'", "‐": "-", "‑": "-", "–": "-", "—": "-", "−": "-", "º": "°", "˚": "°"}
 
 
+@lru_cache(maxsize=1024)
 def _fold_character(character: str) -> str:
     if character.isdecimal():
         return str(int(character))
@@ -63,3 +84,32 @@ def _fold_character(character: str) -> str:
     if "！" <= character <= "￦":
         character = normalize("NFKC", character)
     return _LOOK_ALIKES.get(character) or character.lower()[0]
+
+
+@cache
+def words_of(language: str) -> ModuleType:
+    """The language's module in `lang`."""
+    return import_module(f"intentrec.lang.{language}")
+
+
+@cache
+def split_tag(tag: str) -> tuple[str, str | None]:
+    """The language and the region of a tag such as "en", "pt-BR" or "zh_Hant_TW"."""
+    parts = re.fullmatch(r"(?ai)([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}|\d{3}))?(?:[-_]\w+)*", tag)
+    if not parts:
+        raise IntentRecError(f"{tag!r} is not a language tag. Use one such as 'en', 'en-GB' or 'pt-BR'.")
+    region = parts[2] and parts[2].upper()
+    return parts[1].lower(), "GB" if region == "UK" else region
+
+
+def locale(language: str, region: str | None) -> "Locale":
+    from babel import Locale, localedata
+
+    return Locale(language, region if localedata.exists(f"{language}_{region}") else None)
+
+
+def country(language: str, region: str | None) -> str | None:
+    """The region, or else the country where most of the language's speakers live."""
+    from babel.core import get_global, parse_locale
+
+    return region or parse_locale(get_global("likely_subtags").get(language, language))[1]

@@ -1,14 +1,12 @@
 """Numbers written as words, read by text2num."""
 
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 from text_to_num import alpha2digit, find_numbers
 
-from intentrec.builtin.query import compiled
-
-WORD = r"[^\W\d_]+"
+from intentrec.builtin.query import WORD, Text, compiled
 
 
 class Spelled(NamedTuple):
@@ -42,7 +40,11 @@ def is_number_word(word: str, language: str) -> bool:
     return bool(alpha2digit(word, language, 0) != word)
 
 
-def spelled_numbers(folded: str, language: str) -> list[Spelled]:
+@lru_cache(maxsize=4)
+def spelled_numbers(text: Text) -> list[Spelled]:
+    folded, language = text.folded, text.language
+    if not any(map(is_number_word, compiled(WORD).findall(folded), repeat(language))):
+        return []
     words = list(compiled(WORD).finditer(folded))
     numeric = [i for i, word in enumerate(words) if is_number_word(word[0], language)]
     numbers = []

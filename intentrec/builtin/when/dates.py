@@ -56,6 +56,8 @@ def _read_after_weekday(line: Line, position: int) -> Found | None:
 
 
 def _longest(line: Line, position: int) -> Found | None:
+    if not line.match(_ANY_RULE, position):
+        return None
     best = None
     for pattern, meaning in _RULES:
         if (found := line.match(pattern, position)) and (not best or found.end() > best[0]):
@@ -102,7 +104,7 @@ def _weekday(line: Line, found: re.Match[str]) -> Days:
 
 
 def _holiday(line: Line, found: re.Match[str]) -> Days:
-    return holiday(found[1], line.country, line.query.language)
+    return holiday(found[1], line.country, line.query.text.language)
 
 
 def _month(line: Line, found: re.Match[str]) -> Days:
@@ -145,7 +147,7 @@ def _in_digits(line: Line, found: re.Match[str]) -> Days | None:
     first, mark, second, third = found.groups()
     if len(first) == 4:
         return calendar.in_year(calendar.day_of_year(int(second), int(third)), int(first)) if third else None
-    month_first = line.query.language == "en" and line.country in _MONTH_FIRST
+    month_first = line.query.text.language == "en" and line.country in _MONTH_FIRST
     month, day = (int(first), int(second))[:: 1 if month_first else -1]
     days = calendar.day_of_year(*((day, month) if month > 12 else (month, day)))
     if third:
@@ -162,7 +164,7 @@ def _whole_unit(line: Line, found: re.Match[str]) -> Days | None:
     which, unit = found[1], found[2].removeprefix("U")
     if unit == "weekend" and which in ("the", "coming"):
         return Days(lambda day: whole(unit, day), "week")
-    is_plural = line.query.language == "en" and line.typed(found.start(2)).endswith(("ks", "ths", "rs"))
+    is_plural = line.query.text.language == "en" and line.typed(found.start(2)).endswith(("ks", "ths", "rs"))
     if is_plural or (which == "the" and not found[3]):
         return None
     offset = {"after next ": 2, "before last ": -2}.get(found[3], _OFFSETS[which])
@@ -206,7 +208,7 @@ _RULES: tuple[_Rule, ...] = (
     (rf"M(\d+) (?:[-/] )?{_DAY}(?!am |pm |oclock |U)", _month_then_day),
     (rf"{_DAY}(?:(?<=th )Uday of |of |- )?M(\d+) (?:- (\d\d) (?!M|am |pm ))?", _day_then_month),
     (r"(?:the )?(\d\d?)th ", _day_alone),
-    (r"(\d{4}|\d\d?)([/.-])(\d\d?)(?:\2(\d{1,4}))? ", _in_digits),
+    (r"(\d{4}|\d\d?)(?P<mark>[/.-])(\d\d?)(?:(?P=mark)(\d{1,4}))? ", _in_digits),
     (
         r"(?:this (?=coming|past)|the (?=coming|following|current))?"
         r"(this|current|the|next|coming|following|last|past) "
@@ -222,3 +224,4 @@ _RULES: tuple[_Rule, ...] = (
     (r"(?:the )?([1-4])th quarter (?!past |to )", _quarter),
     (r"(?:the Uyear )?((?:19|20)\d\d) ", _year),
 )
+_ANY_RULE = "|".join(pattern for pattern, _ in _RULES)

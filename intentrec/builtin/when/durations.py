@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-from intentrec.builtin.query import Match, Query
-from intentrec.builtin.when.line import Line
-from intentrec.builtin.when.wording import word_set
+from intentrec.builtin.query import Match
+from intentrec.builtin.when.line import Line, on_line
+from intentrec.lang.wording import word_set
 
 _DAY = 86_400
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": _DAY, "night": _DAY, "week": 7 * _DAY}
@@ -36,7 +36,8 @@ _PART = (
     r"(?:more |full |whole |extra )?(?:- )?"
     r"(?:U(?P<unit>\w+)|(?P<nights>nights?)) (?:and (?:a )?(?P<extra>half|quarter) (?!U|of |a U))?"
 )
-STARTERS = frozenset(("a", "couple", *_FRACTIONS))
+STARTERS = f"a|couple|{_FRACTION}"
+_START = rf"(?:{STARTERS}) |\.?\d"
 
 
 class Length(NamedTuple):
@@ -70,10 +71,10 @@ class Length(NamedTuple):
         return (moment.astimezone(UTC) + rest).astimezone(moment.tzinfo)
 
 
-def find_duration(query: Query) -> Iterator[Match]:
-    line = Line(query)
+@on_line
+def find_duration(line: Line) -> Iterator[Match]:
     taken = 0
-    for position in line.words:
+    for position in line.positions(_START):
         if position >= taken and (length := read_length(line, position)):
             taken = length.end
             is_whole = not _is_piece(line, position, length.end)
@@ -83,10 +84,9 @@ def find_duration(query: Query) -> Iterator[Match]:
 
 def read_length(line: Line, position: int) -> Length | None:
     """As in "90 mins", "an hour and a half", "2 days, 3 hours and 5 minutes" or "1h30"."""
-    word = line.word(position)
-    if word not in STARTERS and not word.lstrip(".")[:1].isdigit():
+    if not line.match(_START, position):
         return None
-    if line.previous(position) == "," and line.query.before(r"\d,", line.start(position)):
+    if line.previous(position) == "," and line.query.text.before(r"\d,", line.start(position)):
         return None  # The tail of "1,5 hours".
     parts: dict[str, float] = {}
     end, smallest = position, float("inf")
@@ -134,7 +134,8 @@ def _is_something_else(line: Line, start: int, length: Length) -> bool:
         line.match(r"(?:- )?old ", length.end)
         or (line.word(start) == "a" and counts_occasions)
         or (
-            before in ("the", "my") and line.query.folded[slice(*line.span(start, length.end))].endswith("0s")
+            before in ("the", "my")
+            and line.query.text.folded[slice(*line.span(start, length.end))].endswith("0s")
         )
         or (before == "at" and next(iter(length.parts)) == "hour")
     )

@@ -7,7 +7,7 @@ from typing import Literal
 
 from dateutil.easter import EASTER_ORTHODOX, EASTER_WESTERN, easter
 from dateutil.relativedelta import relativedelta
-from holidays import country_holidays, list_supported_countries
+from holidays import country_holidays
 
 from intentrec.builtin.query import compiled
 from intentrec.builtin.when.days import DAY, Days, Period, one_day
@@ -16,13 +16,13 @@ from intentrec.builtin.when.days import DAY, Days, Period, one_day
 _SAINT = r"(?i)(?:san|santa|santiago|saints?)\b(?!.* day$)"
 
 
-def names(country: str, language: str) -> Iterator[tuple[str, int]]:
-    """Each holiday's names, with its number. The plainest name of several comes last."""
+def names(country: str, language: str) -> Iterator[tuple[str, str]]:
+    """Each holiday's names, with its token. The plainest name of several comes last."""
     for number, name in sorted(enumerate(_keepers(country, language)), key=lambda entry: -len(entry[1])):
         for spelling in name.split(" / "):
-            yield compiled(r" \(.*").sub("", spelling), number
+            yield compiled(r" \(.*").sub("", spelling), f"H:{number}"
         if name == "Thanksgiving Day":
-            yield "Thanksgiving", number
+            yield "Thanksgiving", f"H:{number}"
 
 
 def holiday(token: str, country: str, language: str) -> Days:
@@ -42,10 +42,12 @@ def holiday(token: str, country: str, language: str) -> Days:
 @cache
 def _keepers(country: str, language: str) -> dict[str, list[str | None]]:
     """The parts of the country that keep each holiday nowadays, or [None] for all of it."""
-    if country not in list_supported_countries():
+    try:
+        parts = country_holidays(country).subdivisions
+    except NotImplementedError:  # Asking for the list of countries would import every one.
         return {}
     keepers: dict[str, list[str | None]] = {}
-    for part in (None, *country_holidays(country).subdivisions):
+    for part in (None, *parts):
         for name in _dates(country, part, language, date.today().year):
             if keepers.get(name) != [None] and not (part and compiled(_SAINT).match(name)):
                 keepers.setdefault(name, []).append(part)

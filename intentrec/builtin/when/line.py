@@ -1,11 +1,13 @@
 """A text as a line of tokens. A space follows each, and the grammar counts positions in this line."""
 
 import re
+from collections.abc import Callable, Iterable
 from copy import copy
+from itertools import accumulate
 
-from intentrec.builtin.query import Query, compiled
-from intentrec.builtin.when.tokens import respell, wording
-from intentrec.builtin.when.wording import Token, word_set
+from intentrec.builtin.query import Match, Query, compiled
+from intentrec.builtin.when.tokens import Token, joined, lexicon, respell
+from intentrec.lang.wording import word_set
 
 PREPOSITIONS = word_set("on for by until from since before after through in during of to at starting")
 # After "at 8" or "on the 3rd", any other word is taken for what is being counted: "at 8 Main Street".
@@ -19,21 +21,19 @@ _CLOSERS = word_set(
 
 
 class Line:
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: Query, tokens: list[Token]) -> None:
         self.query = query
         self.today = query.now.date()
-        self.wording = wording(query.language)
-        self.country = query.region or self.wording.country
-        self._starting: dict[int, Token] = {}
-        self._ending: dict[int, Token] = {}
-        position = 1
-        for token in respell(query):
-            self._starting[position] = token
-            position += len(token.word) + 1
-            self._ending[position] = token
-        self.words = {position: token.word for position, token in self._starting.items()}
-        self.vocabulary = frozenset(self.words.values())
-        self.text = f" {' '.join(self.words.values())} "
+        self.times = lexicon(query.text.language, query.text.region).times
+        self.country = query.text.region or self.times.country
+        self.text = joined(tokens)
+        self._vocabulary = frozenset(self.text.split())
+        edges = list(accumulate((len(token.word) + 1 for token in tokens), initial=1))
+        self._starting = dict(zip(edges, tokens, strict=False))
+        self._ending = dict(zip(edges[1:], tokens, strict=True))
+
+    def __len__(self) -> int:
+        return len(self._starting)
 
     def looking_back(self) -> "Line":
         line = copy(self)
@@ -47,12 +47,20 @@ class Line:
         """`pattern`, over a few whole tokens that end at `position`."""
         return compiled(rf"(?<= )(?:{pattern})\Z").search(self.text, max(position - 60, 0), position)
 
+    def positions(self, pattern: str) -> list[int]:
+        """Where the tokens are at which `pattern` matches."""
+        return [found.end() for found in compiled(f" (?={pattern})").finditer(self.text)]
+
+    def holds(self, words: frozenset[str]) -> bool:
+        return not words.isdisjoint(self._vocabulary)
+
     def skip(self, pattern: str, position: int) -> int:
         found = self.match(pattern, position)
         return found.end() if found else position
 
     def word(self, position: int) -> str:
-        return self.words.get(position, "")
+        token = self._starting.get(position)
+        return token.word if token else ""
 
     def previous(self, position: int, back: int = 1) -> str:
         """The token `back` places before `position`."""
@@ -68,19 +76,19 @@ class Line:
         return self._starting[position].typed
 
     def is_capitalised(self, position: int) -> bool:
-        return position in self.words and self.query.text[self.start(position) :][:2].istitle()
+        return position in self._starting and self.query.text.typed[self.start(position) :][:2].istitle()
 
     def is_clear(self, position: int) -> bool:
         """False for a word with an everyday sense, such as "may", unless a preposition rules that out."""
-        is_doubtful = self.typed(position) in self.wording.also_words
+        is_doubtful = self.typed(position) in self.times.also_words
         return (
             not is_doubtful or self.previous(position) in PREPOSITIONS or self.previous(position)[:1] == "H"
         )
 
     def is_proposal(self, start: int, end: int) -> bool:
         """Whether the tokens are one word such as "Morgen", in a longer text and with no preposition."""
-        is_alone = end == start + len(self.word(start)) + 1 and self.typed(start) in self.wording.proposals
-        return is_alone and len(self.words) > 1 and self.previous(start) not in PREPOSITIONS
+        is_alone = end == start + len(self.word(start)) + 1 and self.typed(start) in self.times.proposals
+        return is_alone and len(self) > 1 and self.previous(start) not in PREPOSITIONS
 
     def is_spelled(self, position: int) -> bool:
         return self.typed(position)[0].isalpha()
@@ -97,4 +105,9 @@ class Line:
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Offsets in the text."""
         first, stop = self._starting[start].start, self._ending[end].end
-        return stop - len(self.query.folded[first:stop].lstrip()), stop
+        return stop - len(self.query.text.folded[first:stop].lstrip()), stop
+
+
+def on_line(find: Callable[[Line], Iterable[Match]]) -> Callable[[Query], Iterable[Match]]:
+    """Makes the reader of a kind, which skips the many texts that cannot speak of time."""
+    return lambda query: find(Line(query, tokens)) if (tokens := respell(query)) else ()

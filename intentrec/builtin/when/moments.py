@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from intentrec.builtin.when.clocks import Clock, read_clock
+from intentrec.builtin.when.clocks import Clock, read_clock, read_zone
 from intentrec.builtin.when.days import Days
 from intentrec.builtin.when.durations import Length
 from intentrec.builtin.when.line import Line
 from intentrec.builtin.when.relative import read_days, read_offset
-from intentrec.builtin.when.wording import DAY_NAME, PART
-from intentrec.builtin.when.zones import read_zone
+from intentrec.lang.wording import DAY_NAME, PART
 
 _PART = rf"(?:(early|mid|late) (?:- )?)?({PART}) "
 # A meal or waking names a part of the day, where the time is said to be that of it.

@@ -1,13 +1,16 @@
 """Put what was said on the user's calendar: which Monday, which half of the day, which offset."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
 from intentrec.builtin.when.days import DAY, Period
+from intentrec.builtin.when.durations import read_length
 from intentrec.builtin.when.line import Line
 from intentrec.builtin.when.moments import Moment
 from intentrec.builtin.when.stretches import Stretch
-from intentrec.builtin.when.wording import word_set
+from intentrec.lang.wording import word_set
+from intentrec.values import Range
 
 HOUR = timedelta(hours=1)
 _PARTS: dict[str, tuple[float, float]] = {
@@ -41,23 +44,23 @@ def place(line: Line, stretch: Stretch) -> list[Placed]:
     """One entry for each end. Raises ValueError or OverflowError where there is no such time."""
     first, last = stretch.first, stretch.last
     if not last:
-        return [place_moment(line, first)]
+        return [_place_moment(line, first)]
     if first.clock and last.clock and not (first.days and last.days):
         return _place_hours(line, first, last)
-    if first.days and last.days and line.query.kind != "datetime_range" and line.vocabulary & _RESCHEDULING:
-        return [place_moment(line, first), place_moment(line, last)]
+    if first.days and last.days and line.query.kind != "datetime_range" and line.holds(_RESCHEDULING):
+        return [_place_moment(line, first), _place_moment(line, last)]
     if first.days and last.days and _hangs_on_last(line, first, last):
-        end = place_moment(line, last)
+        end = _place_moment(line, last)
         strict = first.days.cycle == "week" and not first.clock
-        return [place_moment(line, first, first.days.pick(end.start.date(), False, strict=strict)), end]
-    start = place_moment(line, first)
+        return [_place_moment(line, first, first.days.pick(end.start.date(), False, strict=strict)), end]
+    start = _place_moment(line, first)
     if last.days:
         strict = last.days.cycle == "week" and not last.clock
-        return [start, place_moment(line, last, last.days.pick(start.start.date(), True, strict=strict))]
-    return [start, place_moment(line, last)]
+        return [start, _place_moment(line, last, last.days.pick(start.start.date(), True, strict=strict))]
+    return [start, _place_moment(line, last)]
 
 
-def place_moment(line: Line, moment: Moment, period: Period | None = None) -> Placed:
+def _place_moment(line: Line, moment: Moment, period: Period | None = None) -> Placed:
     now, future = line.query.now, line.query.future
     if isinstance(moment.instant, datetime):
         instant = _aware(line, moment.instant.replace(tzinfo=None), moment.instant.tzinfo)
@@ -150,7 +153,7 @@ def _readings(line: Line, moment: Moment) -> list[timedelta]:
         hours = [hour]
     elif part:
         hours = [on_dial if part == "morning" else 24 if (part, hour) == ("evening", 12) else on_dial + 12]
-    elif line.wording.counts_to_24 and on_dial > 4 and ":" in line.word(moment.clock_span[0]):
+    elif line.times.counts_to_24 and on_dial > 4 and ":" in line.word(moment.clock_span[0]):
         hours = [on_dial, on_dial + 12] if moment.days else [on_dial]
     else:
         hours = [on_dial + 12] if on_dial < 6 else [18, 6] if on_dial == 6 else [on_dial, on_dial + 12]
@@ -183,3 +186,48 @@ def _aware(line: Line, wall: datetime, zone: tzinfo | None = None) -> datetime:
     # A pytz zone keeps the offset of `now` unless it is asked to localize.
     local: datetime = zone.localize(wall) if zone and hasattr(zone, "localize") else wall.replace(tzinfo=zone)
     return local.astimezone(UTC).astimezone(line.query.now.tzinfo)
+
+
+def as_range(line: Line, stretch: Stretch) -> tuple[int, int, Range]:
+    """The range and where it lies, with words such as "since". A lone time of day gives an empty one."""
+    start, end, moment, last, length = stretch
+    lead = line.behind(r"(\w+) (?:on |at |around |about |the )*", start)
+    opener = lead[1].replace("through", "until") if lead else ""
+    if length:
+        begins = _place_moment(line, moment).start
+        return start, end, Range(begins, length.counted_from(begins))
+    if last:
+        first, final = place(line, stretch)
+        value = Range(first.start, final.end)
+        is_opened = opener in ("from", "between", "after", "starting")
+    else:
+        end, value = _from_one_moment(line, moment, opener)
+        is_opened = opener in ("since", "after", "before", "until", "by", "from", "starting")
+    return lead.start() if lead and is_opened else start, end, value
+
+
+def _from_one_moment(line: Line, moment: Moment, opener: str) -> tuple[int, Range]:
+    if opener == "since":
+        since = _place_moment(line.looking_back(), moment).start
+        return moment.end, Range(since, line.query.now.replace(microsecond=0))
+    start, end, *_ = _place_moment(line, moment)
+    length = read_length(line, moment.end + len("for ")) if line.word(moment.end) == "for" else None
+    if length and (start == end or length.is_whole_days):
+        return length.end, Range(start, length.counted_from(start))
+    has_day = moment.clock and (moment.days or moment.clock_span[0] > moment.start)
+    inner = (
+        line.previous(moment.clock_span[0]) if has_day and moment.days_span[0] < moment.clock_span[0] else ""
+    )
+    if inner in ("after", "from", "starting", "before", "until", "by"):
+        day = _place_moment(line, replace(moment, clock=None))
+        return moment.end, Range(day.start, start) if inner in ("before", "until", "by") else Range(
+            start, day.end
+        )
+    # "Orders from last week" means that week; "from 5pm" and "from Monday onwards" have no end.
+    onwards = line.skip("onwards ", moment.end)
+    if onwards > moment.end or opener == "starting" or (opener == "from" and start == end):
+        return onwards, Range(start, None)
+    if backwards := line.match("backwards ", moment.end):
+        return backwards.end(), Range(None, end)
+    edges = {"after": (end, None), "before": (None, start), "until": (None, end), "by": (None, end)}
+    return moment.end, Range(*edges.get(opener, (start, end)))

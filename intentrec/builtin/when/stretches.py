@@ -11,14 +11,15 @@ from intentrec.builtin.when.days import Days
 from intentrec.builtin.when.durations import Length, read_length
 from intentrec.builtin.when.line import Line
 from intentrec.builtin.when.moments import Moment, read_moment
-from intentrec.builtin.when.wording import word_set
+from intentrec.builtin.when.tokens import CUE
 
-# Any other word is passed over without trying a pattern.
-_STARTERS = durations.STARTERS | word_set(
-    "today tomorrow yesterday tonight now right this next last coming past following current the in "
-    "after at within noon midnight q end start beginning early mid middle late weekend rest ytd "
-    "morning afternoon evening night"
+# A phrase has only such words before its first cue. Everything else is passed over without trying a pattern.
+_LEADS = (
+    "this|next|last|coming|past|following|current|the|in|after|at|within|right|q|end|start|beginning|early|mid"
+    f"|middle|late|rest|{durations.STARTERS}"
 )
+_FILLERS = "of|-|and|to|until|before|about|around|like|exactly|another|just|roughly|more|full|whole|extra"
+_START = rf"(?:(?:{_LEADS}) (?:(?:{_LEADS}|{_FILLERS}) ){{0,7}})?(?:{CUE}) "
 _ROLLING = r"(?:(?:the )?(next|coming|last|past)|(within)(?: the next)?) "
 
 
@@ -35,8 +36,8 @@ class Stretch(NamedTuple):
 def stretches(line: Line) -> Iterator[Stretch]:
     readers = (_read_rolling, _read_days_of_month, _read_stay, _read)
     taken = 0
-    for position, word in line.words.items():
-        if position >= taken and (word in _STARTERS or word[0] in "HMWU0123456789."):
+    for position in line.positions(_START):
+        if position >= taken:
             found = next(filter(None, (read(line, position) for read in readers)), None)
             if found:
                 taken = found.end
@@ -59,7 +60,7 @@ def _read(line: Line, position: int) -> Stretch | None:
     first = read_moment(line, position)
     if first and (last := _read_far_end(line, first)):
         return Stretch(position, last.end, first, last)
-    is_short_answer = line.query.bare and len(line.words) <= 4
+    is_short_answer = line.query.bare and len(line) <= 4
     if is_short_answer and line.query.kind == "date" and not (first and (first.sure or first.days)):
         number = line.match(r"(\d\d?) ", position)
         if number and line.closes(number.end()) and line.previous(position) not in ("for", "of"):

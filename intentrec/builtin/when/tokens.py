@@ -1,112 +1,184 @@
 """Respell a text as tokens, so that one short pattern covers every way to write a phrase, in every language.
 
 "Tmrw at 5p.m." and "mañana a las 5 p.m." both become "tomorrow at 5 pm". text2num reads the numbers, CLDR
-names the months and weekdays, the holidays library names a country's holidays, and a `Wording` does the rest.
+names the months and weekdays, the holidays library names a country's holidays, and `lang` does the rest.
 """
 
+import re
 from collections.abc import Iterator
-from functools import cache
-from importlib import import_module
+from functools import cache, lru_cache
 from itertools import accumulate, product
+from typing import NamedTuple
 from unicodedata import combining, normalize
 
 import regex
 
-from intentrec.builtin.languages import WORDS, locale
-from intentrec.builtin.query import Query, compiled, fold
-from intentrec.builtin.spelled import WORD, spelled_numbers
+from intentrec.builtin.query import WORD, Query, Text, compiled, fold, locale, words_of
+from intentrec.builtin.spelled import is_number_word, spelled_numbers
 from intentrec.builtin.when import holidays
-from intentrec.builtin.when.wording import Rule, Token, Wording, word_set
+from intentrec.lang.wording import Rule, Times, word_set
 
-_STAMP = r"\d{4}-\d\d-\d\dt\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?|\d{1,4}-\d\d?-\d{2,4}(?![\d:])"
-_ENGLISH = (
-    r"2(?:mor+ow?|mrw?|day|nite|night)\b|(?:(?<![\w.])\.)?\d+(?:[:./]\d+|,\d{3}(?!\d))*(?:(?:st|nd|rd|th)\b)?"
-    rf"|o'? ?clock\b|{WORD}(?:'(?:s\b|(?![a-z0-9])(?<=s')))?"
+# Every date, time and duration has one of these tokens.
+CUE = (
+    r"\.?\d\S*|[HMUW]\S+|w\d_|now_?|today|tomorrow|yesterday|tonight|nights?|noon|midnight|morning|afternoon"
+    r"|evening|lunchtime|weekend|quarter|ytd|oclock"
 )
+_STAMP = r"\d{4}-\d\d-\d\dt\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?|\d{1,4}-\d\d?-\d{2,4}(?![\d:])"
 # Digits that touch any other word are part of a code: "BA1230", "10/12B".
 _MAY_TOUCH = word_set("at q to am pm in ish oclock noon today tomorrow tonight night nights utc gmt a_ p_ h_")
-# Without one of these tokens, a text holds no date, time or duration.
-_CUE = r"[\dHMUW]|[a-z]_|day|morrow|night|no(?:w|on)|morning|evening|week|quarter|lunch|ytd|oclock"
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
-_Lexicon = dict[str, dict[tuple[str, ...], list[str]]]
-"""By first word: the phrases, the longest first, and their tokens."""
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    word: str
+    typed: str
 
 
-@cache
-def wording(language: str) -> Wording:
-    found: Wording = import_module(f"{__package__}.languages.{language}").WORDING
-    return found
+class Lexicon:
+    """The words and phrases of time in one language and country, with their tokens."""
+
+    def __init__(self, language: str, region: str | None) -> None:
+        self.times: Times = words_of(language).TIMES
+        self._language = language
+        self._ordinal = rf"(?:{words_of(language).AMOUNTS.ordinal})(?!\w)"
+        with_point = r"(?:(?<![\w.])\.)?\d+(?:[:./]\d+|,\d{3}(?!\d))*"
+        number = r"\d+(?:[:./,]\d+)*" if self.times.decimal_comma else with_point
+        self.splitter = re.compile(
+            rf"(?=\S)(?:{_STAMP}|[ap]\. ?m\b\.?|{self.times.odd_words}|{number}(?:{self._ordinal})?|{WORD}"
+            r"|(?!(?<=\w)'\w)\S)"
+        )
+        self.plain = lru_cache(maxsize=4096)(self._plain)
+        self.is_cue = lru_cache(maxsize=4096)(self._is_cue)
+        phrases = dict(self._phrases(region or self.times.country))
+        self.by_first_word: dict[str, dict[tuple[str, ...], list[str]]] = {}
+        for phrase in sorted(phrases, key=len, reverse=True):
+            self.by_first_word.setdefault(phrase[0], {})[phrase] = phrases[phrase]
+        # A phrase needs all its words, and the longest is likely the rarest.
+        self._cues = {
+            max(phrase, key=len)
+            for phrase, tokens in phrases.items()
+            if any(map(compiled(CUE).fullmatch, tokens))
+        }
+
+    def unlisted(self, word: str) -> str:
+        """A word of another language must not pass for the English one that is spelled like it."""
+        return "_" if self._language != "en" and word.isalpha() else word
+
+    def _plain(self, typed: str) -> str:
+        """A word without its accents and apostrophes, or a number with a decimal point."""
+        if typed.isalpha():
+            return "".join(letter for letter in normalize("NFD", typed.casefold()) if not combining(letter))
+        if typed[0].isalpha():
+            return compiled(r"[.' ]").sub("", typed.removesuffix("'s"))
+        if typed == "." or not compiled(r"[\d.]\d*\D").match(typed):
+            return typed
+        groups = r"(?<!\.\d)(?<!\.\d\d)\.(?=\d{3}(?!\d))" if self.times.decimal_comma else ","
+        ungrouped = compiled(groups).sub("", typed)
+        return compiled(rf"(?<=\d){self._ordinal}$").sub("th", ungrouped).replace(",", ".")
+
+    def _is_cue(self, typed: str) -> bool:
+        word = self.plain(typed)
+        is_token = compiled(CUE).fullmatch(self.unlisted(word))
+        return bool(is_token) or word in self._cues or is_number_word(typed, self._language)
+
+    def _phrases(self, country: str) -> Iterator[tuple[tuple[str, ...], list[str]]]:
+        """Of two that are spelled alike, the later counts."""
+        entries = [*holidays.names(country, self._language), *_from_cldr(self._language)]
+        for tokens, spellings in self.times.words.items():
+            entries += [(phrase, tokens) for one in spellings.split(", ") for phrase in _expanded(one)]
+        for phrase, tokens in entries:
+            for typed in {
+                phrase,
+                phrase.replace("-", " "),
+                phrase.replace("'", ""),
+                phrase.translate(_UMLAUTS),
+            }:
+                words = self.splitter.findall(fold(typed).replace("' ", " ").rstrip("'"))
+                yield tuple(map(self.plain, words)), tokens.split()
+
+
+lexicon = cache(Lexicon)
+
+
+def _from_cldr(language: str) -> Iterator[tuple[str, str]]:
+    if language == "en":
+        return  # Its table has them, so that an English bot need not load Babel.
+    place = locale(language, None)
+    for letter, names in (("W", place.days["format"]), ("M", place.months["format"])):
+        for width, token in (("abbreviated", f"{letter.lower()}{{}}_"), ("wide", f"{letter}{{}}")):
+            yield from ((name.rstrip("."), token.format(number)) for number, name in names[width].items())
+
+
+def _expanded(spelling: str) -> Iterator[str]:
+    """ "Week(|s)" is "week" and "weeks"."""
+    return map("".join, product(*(piece.split("|") for piece in compiled("[()]").split(spelling))))
 
 
 def respell(query: Query) -> list[Token]:
-    own = wording(query.language)
-    tokens = _without_codes(own.settle(list(_looked_up(query))))
-    line = _joined(tokens)
-    if not compiled(_CUE).search(line):
+    """The tokens of the text, or none if it cannot speak of time."""
+    if not (tokens := _looked_up(query.text)):
         return []
-    for rule in own.rules:
-        if (not rule.kinds or query.kind in rule.kinds) and _compiled(rule).search(line):
-            tokens = _rewritten(tokens, rule)
-            line = _joined(tokens)
+    line = joined(tokens)
+    for rule, pattern in _rules(query.text.language, query.kind):
+        if (not rule.typed or compiled(rule.typed).search(query.text.folded)) and pattern.search(line):
+            tokens = _rewritten(tokens, rule, pattern.finditer(line))
+            line = joined(tokens)
     return tokens
 
 
-def _joined(tokens: list[Token]) -> str:
-    return "".join([" ", *(f"{token.word} " for token in tokens)])
+@cache
+def _rules(language: str, kind: str) -> list[tuple[Rule, "regex.Pattern[str]"]]:
+    rules = (rule for rule in words_of(language).TIMES.rules if not rule.kinds or kind in rule.kinds)
+    # Unlike `re`, this can look behind over any number of tokens.
+    return [(rule, regex.compile(rf"(?<= )(?:{rule.pattern})")) for rule in rules]
 
 
-def _split(folded: str, language: str) -> list[Token]:
-    """Words without their accents and apostrophes, and numbers with a decimal point."""
-    ordinal = rf"(?:{WORDS[language].ordinal})(?!\w)"
-    foreign = rf"\d+(?:[:./,]\d+)*(?:{ordinal})?|{wording(language).compounds}|{WORD}"
-    tokens = []
-    pattern = rf"{_STAMP}|[ap]\. ?m\b\.?|{_ENGLISH if language == 'en' else foreign}|(?!(?<=\w)'\w)\S"
-    for found in compiled(pattern).finditer(folded):
-        word = found[0]
-        if word[0].isalpha():
-            word = _plain(word) if word.isalpha() else compiled(r"[.' ]").sub("", word.removesuffix("'s"))
-        elif compiled(r"[\d.]\d*\D").match(word) and word != ".":
-            groups = r"," if language == "en" else r"(?<!\.\d)(?<!\.\d\d)\.(?=\d{3}(?!\d))"
-            word = compiled(rf"(?<=\d){ordinal}$").sub("th", compiled(groups).sub("", word)).replace(",", ".")
-        tokens.append(Token(*found.span(), word, found[0]))
-    return tokens
+def joined(tokens: list[Token]) -> str:
+    return " ".join(["", *(token.word for token in tokens), ""])
 
 
-def _plain(word: str) -> str:
-    if word.isascii():
-        return word
-    return "".join(letter for letter in normalize("NFD", word.casefold()) if not combining(letter))
-
-
-def _looked_up(query: Query) -> Iterator[Token]:
-    folded, language = query.folded, query.language
-    lexicon = _lexicon(language, query.region or wording(language).country)
-    spelled = {number.start: number for number in spelled_numbers(folded, language)}
-    raw = _split(folded, language)
-    words, done, is_short = tuple(token.word for token in raw), 0, False
-    for i, (start, end, word, _) in enumerate(raw):
-        if start < done or (word == "." and start == done and is_short):
+@lru_cache(maxsize=4)
+def _looked_up(text: Text) -> list[Token]:
+    known = lexicon(text.language, text.region)
+    typed = known.splitter.findall(text.folded)
+    if not any(map(known.is_cue, typed)):
+        return []
+    words = tuple(map(known.plain, typed))
+    spans = [found.span() for found in known.splitter.finditer(text.folded)]
+    spelled = {number.start: number for number in spelled_numbers(text)}
+    tokens: list[Token] = []
+    done = 0
+    for i, ((start, end), word) in enumerate(zip(spans, words, strict=True)):
+        if start < done or (word == "." and start == done and tokens and _is_abbreviation(tokens[-1])):
             continue
-        phrase = next((key for key in lexicon.get(word, ()) if words[i : i + len(key)] == key), ())
-        respelled = lexicon[word][phrase] if phrase else [_unlisted(word, language)]
-        end = raw[i + len(phrase) - 1].end if phrase else end
+        phrases = known.by_first_word.get(word)
+        phrase = phrases and next((key for key in phrases if words[i : i + len(key)] == key), None)
+        if phrases and phrase:
+            end, respelled = spans[i + len(phrase) - 1][1], phrases[phrase]
+        else:
+            respelled = [known.unlisted(word)]
         if (number := spelled.get(start)) and (number.end > end or not phrase):
             end, respelled = number.end, [number.digits + ("th" if number.ordinal else "")]
-        # The dot of "Sept." ends no sentence.
-        done, is_short = (
-            end,
-            end - start <= 4 and bool(compiled(r"[MW]\d|[mw]\d+_").match("".join(respelled))),
-        )
+        if (
+            start == done
+            and i
+            and words[i - 1][0].isdigit()
+            and text.folded[start:end] in known.times.suffixes
+        ):
+            respelled = [known.times.suffixes[word]]
+        done = end
         for token in respelled:
             # The article in "al" or "vom" gets no letters, so that a date's span leaves the preposition out.
             fused = token == "the" and token == respelled[-1] and len(respelled) > 1
-            yield Token(end if fused else start, end, token, folded[start:end])
+            tokens.append(Token(end if fused else start, end, token, text.folded[start:end]))
+    return _without_codes(tokens)
 
 
-def _unlisted(word: str, language: str) -> str:
-    """A word of another language must not pass for the English one that is spelled like it."""
-    return "_" if language != "en" and word.isalpha() else word
+def _is_abbreviation(token: Token) -> bool:
+    """The dot of "Sept." ends no sentence."""
+    return len(token.typed) <= 4 and bool(compiled(r"[MW]\d|[mw]\d+_").match(token.word))
 
 
 def _without_codes(tokens: list[Token]) -> list[Token]:
@@ -120,47 +192,14 @@ def _without_codes(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-@cache
-def _lexicon(language: str, country: str) -> _Lexicon:
-    entries = [(name, f"H:{number}") for name, number in holidays.names(country, language)]
-    entries += _from_cldr(language) if language != "en" else []
-    for tokens, spellings in wording(language).words.items():
-        entries += [(phrase, tokens) for spelling in spellings.split(", ") for phrase in _expanded(spelling)]
-    phrases = {}
-    for phrase, tokens in entries:
-        for typed in {phrase, phrase.replace("-", " "), phrase.replace("'", ""), phrase.translate(_UMLAUTS)}:
-            words = [token.word for token in _split(fold(typed).replace("' ", " ").rstrip("'"), language)]
-            phrases[tuple(words)] = tokens.split()
-    lexicon: _Lexicon = {}
-    for key in sorted(phrases, key=len, reverse=True):
-        lexicon.setdefault(key[0], {})[key] = phrases[key]
-    return lexicon
-
-
-def _from_cldr(language: str) -> Iterator[tuple[str, str]]:
-    place = locale(language, None)
-    for letter, names in (("W", place.days["format"]), ("M", place.months["format"])):
-        for width, token in (("abbreviated", f"{letter.lower()}{{}}_"), ("wide", f"{letter}{{}}")):
-            yield from ((name.rstrip("."), token.format(number)) for number, name in names[width].items())
-
-
-def _expanded(spelling: str) -> Iterator[str]:
-    """ "Week(|s)" is "week" and "weeks"."""
-    return map("".join, product(*(piece.split("|") for piece in compiled("[()]").split(spelling))))
-
-
-@cache
-def _compiled(rule: Rule) -> "regex.Pattern[str]":
-    # Unlike `re`, this can look behind over any number of tokens.
-    return regex.compile(rf"(?<= )(?:{rule.pattern})")
-
-
-def _rewritten(tokens: list[Token], rule: Rule) -> list[Token]:
+def _rewritten(tokens: list[Token], rule: Rule, matches: Iterator["regex.Match[str]"]) -> list[Token]:
     starts = accumulate((len(token.word) + 1 for token in tokens), initial=1)
     index = {position: i for i, position in enumerate(starts)}
     rewritten, done = [], 0
-    for found in _compiled(rule).finditer(_joined(tokens)):
+    for found in matches:
         first, stop = index[found.start()], index[found.end()]
+        if not compiled(rule.typed).search(tokens[first].typed):
+            continue
         typed = {token.word: token.typed for token in tokens[first:stop]}
         start, end = tokens[first].start, tokens[stop - 1].end
         rewritten += tokens[done:first]

@@ -11,7 +11,7 @@ from intentrec.builtin.query import compiled
 from intentrec.builtin.when.line import PREPOSITIONS, Line
 from intentrec.builtin.when.moments import Moment
 from intentrec.builtin.when.stretches import Stretch, stretches
-from intentrec.builtin.when.wording import DAY_NAME, PART, word_set
+from intentrec.lang.wording import DAY_NAME, PART, word_set
 
 
 class _Scale(NamedTuple):

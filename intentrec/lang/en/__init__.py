@@ -1,1 +1,169 @@
-"""English, a module for each subject."""
+"""English, for the built-in entities. Each other subject has its module in this folder."""
+
+from intentrec.lang.wording import ANY_LANGUAGE, DAY_NAME, HOUR, Amounts, Rule, Times, word_set
+
+AMOUNTS = Amounts(
+    article="an?",
+    minus="minus|negative",
+    and_a_half="and (?:a |one )?half",
+    percent="percent|per cent|pct",
+    degrees="degrees?|degs?",
+    below_zero="below(?: zero| 0)?",
+    cents="cents?",
+    conjunction="and",
+    between="between",
+    range_from="from|for|of|around|about",
+    range_to="to",
+    ordinal="st|nd|rd|th",
+    scales={"dozen": 12, "dozens": 12, "grand": 10**3, "trillion": 10**12}
+    | {"lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7},
+    currency_slang={
+        "buck": "dollar",
+        "bucks": "dollars",
+        "american dollars": "us dollars",
+        "aussie dollars": "australian dollars",
+    }
+    | dict.fromkeys(("quid", "sterling", "pounds sterling"), "british pounds"),
+)
+SAMPLES = {
+    "number": "two|three|five|twenty five|3.5|a dozen",
+    "ordinal": "first|2nd|third|10th|second|fifth|1st|twenty first",
+    "date": "tomorrow|today|next Friday|March 3rd|Monday|the 12th of June|in 3 days|2030-05-14|Saturday"
+    "|yesterday|9 October|the day after tomorrow",
+    "time": "5pm|7:30|noon|half past six|9 am|eight o'clock|18:45|6:15 pm|7 in the evening|midnight",
+    "datetime": "tomorrow|tomorrow at 5pm|next Friday|in two hours|March 3rd|9am|Monday at 10:30|tonight"
+    "|in 20 minutes|7:30 pm|noon on June 12|Saturday morning",
+    "datetime_range": "this weekend|next week|between 3pm and 5pm|tonight|last month|from Monday to Friday"
+    "|tomorrow morning|March 3 to 7|the last 30 days|9am-11am|today|after 6pm",
+    "duration": "10 minutes|an hour|two days|half an hour|3 weeks|45 seconds|1 hour 30 minutes|5 mins",
+    "money": "£9.99|20 bucks|ten dollars|$1,250.50|50 euros|300 dollars",
+    "percentage": "fifty percent|20 percent|2.5%",
+    "temperature": "20 degrees|68F|minus 5 degrees|21 celsius|seventy degrees fahrenheit",
+}
+
+_MONTHS = (
+    "january jan,february feb febuary,march mar,april apr,may,june jun,july jul,august aug,"
+    "september sep sept,october oct,november nov,december dec"
+)
+_WEEKDAYS = (
+    "monday mon,tuesday tue tues,wednesday wed weds wensday,thursday thu thur thurs,friday fri,"
+    "saturday sat,sunday sun"
+)
+_WORDS = {
+    **{f"M{i}": names.replace(" ", ", ") for i, names in enumerate(_MONTHS.split(","), start=1)},
+    **{f"W{i}": names.replace(" ", ", ") for i, names in enumerate(_WEEKDAYS.split(","))},
+    "Usecond": "seconds, sec(|s)",
+    "Uminute": "minute(|s), min(|s)",
+    "Uhour": "hour(|s), hr(|s), h",
+    "Uday": "day(|s)",
+    "Uweek": "week(|s), wk(|s)",
+    "Ufortnight": "fortnight(|s)",
+    "Umonth": "month(|s), mos, mth(|s)",
+    "Uyear": "year(|s), yr(|s)",
+    "weekdays": "(mon|tues|wednes|thurs|fri|satur|sun)days, weekday(|s), weekends, "
+    "(business|working) day(|s)",
+    "season": "spring, summer, autumn, winter",
+    "today": "2day, tdy, todays",
+    "tomorrow": "tmrw, tmr, tmw, tmrow, tmoro, tomoz, tomo, tomoro, tomorow, tommorow, tommorrow, tomorrows, "
+    "2moro, 2morro, 2morrow, 2morow, 2mrw, 2mr",
+    "tonight": "tonite, 2nite, 2night, tonights",
+    "yesterday": "yday, yest, yesterdays",
+    "weekend": "wknd, wkend, week - end",
+    "morning": "morn",
+    "afternoon": "arvo",
+    "night": "nite",
+    "lunchtime": "lunch time",
+    "at lunchtime": "at lunch",
+    "noon": "midday",
+    "next": "nxt",
+    "last": "previous",
+    "2th last": "(next|second) to last, penultimate",
+    "coming": "upcoming",
+    "every": "each",
+    "few": "several",
+    "until": "till, til, untill, up to",
+    "through": "thru",
+    "-": "~",
+    "at": "@",
+    "and": "&",
+    "a": "an",
+    "by": "(no|not) later than, not after, on or before",
+    "starting": "(no|not) (earlier|sooner) than, not (before|until), on or after, as early as, as of, "
+    "(starting|beginning) (from|on)",
+    "after": "later than",
+    "before": "(earlier|sooner) than, prior to",
+    "backwards": "at the latest",
+    "onwards": "onward, at the earliest",
+    "Uweek of": "week (beginning|commencing), w / c",
+    "orthodox_": "orthodox",
+    "calendar_": "chinese, lunar, jewish, islamic, persian",
+    "wake": "wake (me|us) (|up), wake up",
+    "dinner": "supper",
+    "H12/24": "(christmas|xmas) eve",
+    "H12/25": "(christmas|xmas) (|day)",
+    "H12/26": "boxing day",
+    "H12/31": "new year(|s) eve, nye",
+    "H1/1": "new year(|s) day",
+    "H2/14": "valentine(|s) (|day)",
+    "H3/17": "(st|saint) patrick(|s) day",
+    "H10/31": "halloween",
+    "H11/23W4": "black friday",
+    "H11/26W0": "cyber monday",
+    "H-47": "(shrove|pancake) tuesday, pancake day",
+    "H-46": "ash wednesday",
+    "H-7": "palm sunday",
+    "H-3": "(maundy|holy) thursday",
+    "H-2": "good friday",
+    "H-1": "holy saturday",
+    "H+0": "easter (|sunday)",
+    "H+1": "easter monday",
+    "H+49": "whit sunday, pentecost",
+    "H+50": "whit monday",
+}
+_OVER = r"(?=[.,!?)] |$|please )"
+_SUBJECT = "i|we|you|he|she|it|they|who|that"
+_NO_DATE = r"(?!\d)(?<! make (?:it|that) \S+ )"
+_COUNTED = r" (?:\d\S*|a|-|in|for) "
+_NO_RANK = r"(?![MW]|of )(?<! (?:[MW]\d+|the) \S+ )"
+_RULES = (
+    # Words with a second meaning: "may I", "the sun", "a thirty second timer".
+    Rule(rf"M5 (?<= (?:{_SUBJECT}) M5 ){_NO_DATE}", "may", typed="may"),
+    Rule(
+        rf"M5 (?=(?:{_SUBJECT}|be|have|not|need|want|take|come|also|as|well|go) ){_NO_DATE}"
+        r"(?<! (?:in|of|until|since|next|last|early|late|mid|from|to|during|(?:on|the) \d\S*) M5 )",
+        "may",
+        typed="may",
+    ),
+    Rule(
+        rf"[MW]\d (?<= (?:{_SUBJECT}|the|a|my|have|has|had|was|were|been|be|just|get|some|any|no|much) \S+ )"
+        + _NO_DATE,
+        "_",
+        typed=r"\b(?:sat|sun|wed|march)\b",
+    ),
+    Rule(rf"(?<={_COUNTED})2th {_NO_RANK}", "Usecond", typed="second"),
+    Rule(rf"(\d+)2th {_NO_RANK}(?:(?=\S)|(?<={_COUNTED}\S+ ))", r"\g<1>0 Usecond", typed="second"),
+    # "At 9p" is a time, and "seat 9a" is none.
+    Rule(
+        rf"(?<=\b(?:at|from|around|by|until|before|after|{DAY_NAME}|(?:[ap]_|from \d+) (?:to|-)) "
+        r"(?:1[0-2]|0?\d) |\d:\d\d )([ap])_ ",
+        r"\1m",
+    ),
+    Rule(r"\S+ [ap]_ ", "_"),
+    Rule(r"(?<=\d )([ap]) m ", r"\1m"),
+    Rule(rf"(?<= M\d+ (?:\d\d?(?:th)? )?(?:, )?)19 (\d\d) (?<!{HOUR} \d\d (?=am |pm ))", r"19\1"),
+    Rule(r"(?:(?<=\bthe )|(?=\d+ coming ))(\d+) (next|coming|last|past) (U\w+|quarter) ", r"\2 \1 \3"),
+    Rule(rf"(?:or|and) (?:later|after) {_OVER}", "onwards"),
+    Rule(rf"(?:or|and) (?:earlier|sooner|before) {_OVER}", "backwards"),
+    Rule(r"(?<!U\w+ (?:- )?)to date ", "to now"),
+    *ANY_LANGUAGE,
+)
+TIMES = Times(
+    "US",
+    _WORDS,
+    _RULES,
+    also_words=word_set("sat sun wed mon may mar march april june august jan"),
+    suffixes={"s": "Usecond", "second": "Usecond", "m": "Uminute", "d": "Uday", "w": "Uweek", "mo": "Umonth"}
+    | {"y": "Uyear", "a": "a_", "p": "p_"},
+    odd_words=r"2(?:mor+ow?|mrw?|day|nite|night)\b|o'? ?clock\b|[a-z]+(?:'s\b|s'(?![a-z0-9]))",
+    decimal_comma=False,
+)

@@ -1,14 +1,51 @@
 """Spanish."""
 
-from intentrec.builtin.when.languages import (
+from intentrec.lang.wording import (
     ABBREVIATIONS,
     ANY_LANGUAGE,
     CLOCK,
     DOTTED_DATES,
+    HOUR,
+    PART,
     ROMANCE_DATES,
     WORD_ORDER,
+    Amounts,
+    Rule,
+    Times,
+    word_set,
 )
-from intentrec.builtin.when.wording import HOUR, PART, Rule, Wording, word_set
+
+AMOUNTS = Amounts(
+    article="una?",
+    minus="(?<!al )(?<!o )menos",
+    and_a_half="y medi[oa]",
+    percent="por ?ciento",
+    degrees="grados?",
+    below_zero="bajo cero",
+    cents="c[eé]ntimos?|centavos?",
+    conjunction="con|y",
+    between="entre",
+    range_from="de|desde|por",
+    range_to="a|hasta",
+    ordinal=r"\.?[°ª]|er|[rdtv][oa]",
+    scales={"docena": 12, "docenas": 12},
+    currency_noun=0,
+)
+SAMPLES = {
+    "number": "dos|tres|doce",
+    "ordinal": "primero|segunda|tercero|cuarta|5º|décimo",
+    "date": "mañana|hoy|el próximo viernes|el 3 de marzo|lunes|12/06/2030|dentro de 3 días|sábado|ayer"
+    "|pasado mañana",
+    "time": "17:00|7:30|mediodía|9 de la mañana|ocho en punto|18:45|5 de la tarde|medianoche",
+    "datetime": "mañana|mañana a las 5|el próximo viernes|en dos horas|el 3 de marzo|lunes a las 10:30"
+    "|esta noche|en 20 minutos|19:30|sábado por la mañana",
+    "datetime_range": "este fin de semana|la semana que viene|entre las 3 y las 5|el mes pasado"
+    "|de lunes a viernes|mañana por la tarde|del 3 al 7 de marzo|los últimos 30 días|después de las 6",
+    "duration": "10 minutos|una hora|dos días|media hora|3 semanas|45 segundos|una hora y media",
+    "percentage": "20 por ciento|dos por ciento|tres por ciento|doce por ciento",
+    "temperature": "20 grados|dos grados|tres grados|doce grados",
+    "money": "20 euros|dos euros|tres euros|doce euros",
+}
 
 _WORDS = {
     "M9": "setiembre",
@@ -175,6 +212,6 @@ _RULES = (
     *ANY_LANGUAGE,
     *ROMANCE_DATES,
 )
-WORDING = Wording(
+TIMES = Times(
     "ES", _WORDS, _RULES, also_words=word_set("julio abril"), proposals=word_set("mañana manana ahora ya")
 )

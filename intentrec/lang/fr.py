@@ -1,15 +1,53 @@
 """French."""
 
-from intentrec.builtin.when.languages import (
+from intentrec.lang.wording import (
     ABBREVIATIONS,
     ANY_LANGUAGE,
     CLOCK,
+    DAY_NAME,
     DOTTED_DATES,
+    HOUR,
     MOMENTS,
+    PART,
     ROMANCE_DATES,
     WORD_ORDER,
+    Amounts,
+    Rule,
+    Times,
+    word_set,
 )
-from intentrec.builtin.when.wording import DAY_NAME, HOUR, PART, Rule, Wording, word_set
+
+AMOUNTS = Amounts(
+    article="une?",
+    minus="(?<!au )(?<!ou )moins",
+    and_a_half="et demie?",
+    percent="pour ?cent",
+    degrees="degr[eé]s?",
+    below_zero="sous z[eé]ro",
+    cents="centimes?",
+    conjunction="et",
+    between="entre",
+    range_from="de|pour",
+    range_to="à|a",
+    ordinal="[eè]re?|i?[eè]me|e",
+    scales={"douzaine": 12, "douzaines": 12},
+    currency_noun=0,
+)
+SAMPLES = {
+    "number": "deux|trois|douze",
+    "ordinal": "premier|deuxième|troisième|4e|1er|dixième",
+    "date": "demain|aujourd'hui|vendredi prochain|le 3 mars|lundi|12/06/2030|dans 3 jours|samedi|hier"
+    "|après-demain",
+    "time": "17h|7h30|midi|six heures et demie|9 heures|huit heures du soir|18:45|minuit",
+    "datetime": "demain|demain à 17h|vendredi prochain|dans deux heures|le 3 mars|lundi à 10h30|ce soir"
+    "|dans 20 minutes|19h30|samedi matin",
+    "datetime_range": "ce week-end|la semaine prochaine|entre 15h et 17h|ce soir|le mois dernier"
+    "|de lundi à vendredi|demain matin|du 3 au 7 mars|les 30 derniers jours|aujourd'hui|après 18h",
+    "duration": "10 minutes|une heure|deux jours|une demi-heure|45 secondes|une heure et demie",
+    "percentage": "20 pour cent|deux pour cent|trois pour cent|douze pour cent",
+    "temperature": "20 degrés|deux degrés|trois degrés|douze degrés",
+    "money": "20 euros|deux euros|trois euros|douze euros",
+}
 
 _WORDS = {
     "m2_": "fév",
@@ -171,6 +209,6 @@ _RULES = (
     *ANY_LANGUAGE,
     *ROMANCE_DATES,
 )
-WORDING = Wording(
+TIMES = Times(
     "FR", _WORDS, _RULES, also_words=word_set("noël"), proposals=word_set("maintenant"), counts_to_24=True
 )

@@ -1,7 +1,50 @@
 """German."""
 
-from intentrec.builtin.when.languages import ABBREVIATIONS, ANY_LANGUAGE, CLOCK, DOTTED_DATES, WORD_ORDER
-from intentrec.builtin.when.wording import DAY_NAME, HOUR, LENGTH, PART, Rule, Wording, word_set
+from intentrec.lang.wording import (
+    ABBREVIATIONS,
+    ANY_LANGUAGE,
+    CLOCK,
+    DAY_NAME,
+    DOTTED_DATES,
+    HOUR,
+    LENGTH,
+    PART,
+    WORD_ORDER,
+    Amounts,
+    Rule,
+    Times,
+    word_set,
+)
+
+AMOUNTS = Amounts(
+    article="ein(?:e[mnr]?)?",
+    minus="minus",
+    and_a_half="(?:und )?ein ?halb",
+    percent="prozent",
+    degrees="grad",
+    below_zero="unter null",
+    cents="cents?|rappen",
+    conjunction="und",
+    between="zwischen",
+    range_from="von|für",
+    range_to="bis|auf",
+    ordinal=r"\.|te[mnrs]?",
+    scales={"dutzend": 12},
+)
+SAMPLES = {
+    "number": "zwei|drei|zwölf",
+    "ordinal": "erste|zweite|dritten|vierte|fünften|zehnte",
+    "date": "morgen|heute|nächsten Freitag|3. März|Montag|12.06.2030|in 3 Tagen|Samstag|übermorgen",
+    "time": "17 Uhr|7:30|halb sieben|9 Uhr|acht Uhr abends|18:45|Viertel nach sechs|Mitternacht",
+    "datetime": "morgen|morgen um 17 Uhr|nächsten Freitag|in zwei Stunden|3. März|9 Uhr|Montag um 10:30"
+    "|heute Abend|in 20 Minuten|19:30|Samstag früh",
+    "datetime_range": "dieses Wochenende|nächste Woche|zwischen 15 und 17 Uhr|heute Abend|letzten Monat"
+    "|von Montag bis Freitag|morgen früh|vom 3. bis 7. März|die letzten 30 Tage|heute|ab 18 Uhr",
+    "duration": "10 Minuten|eine Stunde|zwei Tage|eine halbe Stunde|45 Sekunden|anderthalb Stunden",
+    "percentage": "20 Prozent|zwei Prozent|drei Prozent|zwölf Prozent",
+    "temperature": "20 Grad|zwei Grad|drei Grad|zwölf Grad",
+    "money": "20 Euro|zwei Euro|drei Euro|zwölf Euro",
+}
 
 _ENDING = "(e|en|er|es|em)"
 _TWO_TO_NINE = "zwei drei vier fünf sechs sieben acht neun"
@@ -182,13 +225,13 @@ _RULES = (
     ),
     Rule(r"(?<=(?:on|from|to|until|for|starting) the \d+th )_ ", "."),
 )
-WORDING = Wording(
+TIMES = Times(
     "DE",
     _WORDS,
     _RULES,
     also_words=word_set("august jan"),
     proposals=word_set("morgen jetzt"),
-    compounds=r"(?:[a-z]+tag|mittwoch)(?=morgen|vormittag|mittag|nachmittag|abend|nacht|früh)"
+    odd_words=r"(?:[a-z]+tag|mittwoch)(?=morgen|vormittag|mittag|nachmittag|abend|nacht|früh)"
     r"|(?:monats|jahres)(?=anfang|mitte|ende)",
     counts_to_24=True,
 )

@@ -1,0 +1,168 @@
+"""The kinds `number`, `ordinal`, `percentage` and `temperature`, and amounts that leave out their unit."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from decimal import Decimal
+from itertools import pairwise
+from typing import Any
+
+from intentrec.builtin.numerals import Numeral, numerals, scaled
+from intentrec.builtin.query import Match, Query, Text, compiled
+from intentrec.builtin.spelled import spelled_numbers
+from intentrec.values import Money, Temperature
+
+_LATIN = "a-zà-öø-ÿ"
+_SCALE = r"(?:cel[sc]ius|cent[ií]grad\w{1,2}|fah?renheit|kelvins?)\b"
+_LABELS = r"\b(?:seat|row|gate|room|flat|apt|apartment|unit) "
+# What follows a number that measures or counts something else.
+_OTHER_UNIT = (
+    r"[\w%°]| ?[%°$€£]|[ -](?:[ap]\.?m|o'? ?clock|people|min|(?:minute|hour|day|week|month|year)s?)\b"
+)
+
+
+def find_number(query: Query) -> Iterator[Match]:
+    text = query.text
+    for numeral in numerals(text):
+        if _stands_alone(text, numeral) and (query.bare or not _is_only_a_word(text, numeral)):
+            start, end, value = numeral
+            yield Match(start, end, int(value) if value.as_tuple().exponent == 0 else value)
+
+
+def find_ordinal(query: Query) -> list[Match]:
+    text = query.text
+    # A dot that ends the text ends its sentence.
+    ending = rf"(?!\.(?! \w))(?:{text.amounts.ordinal})"
+    in_digits = rf"(?<![\w.,:])(\d{{1,9}})(?:{ending}){'?' if query.bare else ''}(?![\w:]|[.,]\d)"
+    found = [Match(*run.span(), int(run[1])) for run in compiled(in_digits).finditer(text.folded)]
+    for start, end, digits, ordinal in spelled_numbers(text):
+        if digits.isdigit() and (query.bare or ordinal) and not _counts_seconds(text, start, end):
+            found.append(Match(start, end, int(digits)))
+    return sorted(found, key=lambda match: match.start)
+
+
+def _stands_alone(text: Text, numeral: Numeral) -> bool:
+    """Not part of a code ("B12"), an ordinal or a time of day. A unit may follow, as in "5kg"."""
+    in_digits = text.folded[numeral.start].isdigit()
+    if in_digits and text.before(rf"[{_LATIN}_](?<!\bx)-?", numeral.start):
+        return False
+    ordinal = rf"(?!\.(?![°ª]))(?:{text.amounts.ordinal})"
+    return not text.after(rf"(?:{ordinal})(?!\w)|[{_LATIN}]+\d| ?(?:[ap]\.?m|o'? ?clock)\b", numeral.end)
+
+
+def _is_only_a_word(text: Text, numeral: Numeral) -> bool:
+    """The "one" of "the red one", or the article of "une table"."""
+    word = text.folded[numeral.start : numeral.end]
+    if word == "one":
+        pointer = r"\b(?:the|this|that|which|no|any|every|each|some|another|(?:the|an?|which) [a-z]+)[ -]"
+        named = r"\b(?:for|of|to|is|at|by|number|just|only) "
+        return bool(text.before(pointer, numeral.start)) and not text.before(named, numeral.start)
+    return bool(compiled(text.amounts.article).fullmatch(word))
+
+
+def _counts_seconds(text: Text, start: int, end: int) -> bool:
+    """As in "wait a second", "one second" and "a thirty second timer"."""
+    if text.language != "en" or not text.folded.endswith("second", start, end):
+        return False
+    if end - start > len("second"):
+        return bool(text.before(r"\ban? ", start))
+    counted = text.before(r"(?:\d|\b(?:one|five|ten|fifteen|per|split))[ -]", start)
+    return bool(counted or (text.before(r"\ba ", start) and not text.after(r" (?!please)[a-z]{3}", end)))
+
+
+def find_percentage(query: Query) -> list[Match]:
+    """The value counts hundredths: "20%" is 20."""
+    text = query.text
+    unit = rf"[ -]{{0,2}}(?:%|(?:{text.amounts.percent})\b)"
+    amounts = numerals(text)
+    found = (
+        Match(start, mark.end(), value) for start, end, value in amounts if (mark := text.after(unit, end))
+    )
+    return with_unitless(text, found, amounts, Decimal())
+
+
+def find_temperature(query: Query) -> list[Match]:
+    text = query.text
+    amounts = [amount for amount in numerals(text) if not text.before("[a-z]", amount.start)]
+    return with_unitless(text, _temperatures(text, amounts), amounts, Temperature(Decimal(), None))
+
+
+def _temperatures(text: Text, amounts: list[Numeral]) -> Iterator[Match]:
+    words = text.amounts
+    degrees = rf"[ -]{{0,2}}(?:°|(?:{words.degrees})\b)(?: ?(?P<after>{_SCALE}|[cfk]\b(?!')))?"
+    unit = rf"(?:{degrees}| ?(?P<alone>{_SCALE}|[cf]\b(?!['+#])|[℃℉]))"
+    below = rf"(?P<below> (?:{words.below_zero})\b(?! ?(?:the|that|normal|average|freezing|\d)))"
+    for start, end, value in amounts:
+        mark = text.after(rf"{unit}?{below}?", end)
+        # A lone letter after a label is part of it: "seat 12C".
+        if mark and mark[0] and not (len(mark[0]) == 1 and mark["alone"] and text.before(_LABELS, start)):
+            scale = mark["after"] or mark["alone"]
+            letter = scale and {"℃": "C", "℉": "F"}.get(scale, scale[0].upper())
+            signed = value.copy_abs().copy_negate() if mark["below"] else value
+            yield Match(start, mark.end(), Temperature(signed, letter))
+
+
+def with_unitless(
+    text: Text, with_unit: Iterable[Match], amounts: list[Numeral], blank: object
+) -> list[Match]:
+    """Adds the other `amounts`, such as that of "set it to 72", as proposals with the unit of `blank`.
+
+    A range gives its unit to both ends: "900 to 1400 dollars", "$200-300k".
+    """
+    if not amounts:
+        return list(with_unit)
+    ends = {match.start: match for match in with_unit}
+    taken = {at for match in ends.values() for at in range(match.start, match.end)}
+    words = text.amounts
+    other = rf"{_OTHER_UNIT}| (?:{words.percent}|{words.degrees})\b"
+    for start, end, value in amounts:
+        if (
+            start not in taken
+            and not text.before(r"[\w#$€£]|\w-(?<!\d-)", start)
+            and not text.after(other, end)
+        ):
+            ends[start] = Match(start, end, _with_amount(blank, value), sure=False)
+    for low, high in pairwise(sorted(ends.values(), key=lambda match: match.start)):
+        if low.sure or high.sure:
+            ends |= {match.start: match for match in _as_range(text, low, high)}
+    return sorted(ends.values(), key=lambda match: match.start)
+
+
+def _as_range(text: Text, low: Match, high: Match) -> list[Match]:
+    words = text.amounts
+    opener = text.before(rf"\b(?:({words.between})|{words.range_from}) ", low.start)
+    joint = words.conjunction if opener and opener[1] else words.range_to
+    link = compiled(rf" ?(-) ?| (?:{joint}) ").fullmatch(text.folded, low.end, high.start)
+    least, most = _amount(low.value), _amount(high.value)
+    if not link or least >= most:
+        return []
+    # In "set lamp 2 to 50%" and "send $5 to 4417" nothing says that there is a range.
+    sure = bool(opener or link[1]) or (low.sure and high.sure)
+    # The lower end of "from 5 dollars to 10 thousand dollars" is complete.
+    is_open = not low.sure or text.folded[low.end - 1].isdigit()
+    if is_open and least < (raised := scaled(least, _scale(text, high))) < most:
+        least = raised
+    return [
+        Match(end.start, end.end, _with_amount((end if end.sure else other).value, amount), sure or end.sure)
+        for end, other, amount in ((low, high, least), (high, low, most))
+    ]
+
+
+def _scale(text: Text, end: Match) -> int:
+    """What a word or a letter multiplies the amount by: 1000 in "300k" and "two thousand"."""
+    amount, said = _amount(end.value), text.folded[end.start : end.end]
+    if (digits := compiled(r"\D").sub("", said)).startswith(f"{amount:.0f}") or (not digits and amount % 100):
+        return 1
+    return next((scale for scale in (10**9, 10**6, 10**3, 100) if amount >= scale), 1)
+
+
+def _amount(value: Any) -> Decimal:
+    match value:
+        case Money(amount) | Temperature(amount):
+            return amount
+    return Decimal(value)
+
+
+def _with_amount(value: object, amount: Decimal) -> object:
+    if isinstance(value, Money):
+        return replace(value, amount=amount)
+    return replace(value, value=amount) if isinstance(value, Temperature) else amount
