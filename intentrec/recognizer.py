@@ -1,4 +1,9 @@
-"""`IntentRec`: declare, then load or build."""
+"""`IntentRec`: declare, then load or build.
+
+Declaring needs neither numpy nor the encoder's runtime, so what does is imported where it is used.
+"""
+
+from __future__ import annotations
 
 import os
 import sys
@@ -11,21 +16,21 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
-from intentrec import building, bundle
-from intentrec.building import TrainReport
 from intentrec.declare import checks, tools
 from intentrec.declare.intent import Intent
 from intentrec.declare.spec import Spec
 from intentrec.declare.tracking import Origin, Setting, Tracked, caller
-from intentrec.encoder import catalog
-from intentrec.engine import Engine
 from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.parser import Parser, check_device
 from intentrec.result import Result
 from intentrec.text import MAX_EXAMPLE_LENGTH, is_english
 
 if TYPE_CHECKING:
+    from intentrec.building import TrainReport
+    from intentrec.bundle import Declarations, Model
     from intentrec.declare.functions import Function
+    from intentrec.encoder.catalog import Source
+    from intentrec.engine import Engine
     from intentrec.formats import Project
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -62,7 +67,8 @@ class IntentRec(Tracked, Parser):
         self._current: tuple[int, Engine] | None = None
         self._intents: dict[str, Intent] = {}
         self._functions: dict[str, Function] = {}
-        self._bundle: bundle.Model | None = None
+        self._bundle: Model | None = None
+        self._is_unpickled = False
         self._thresholds: Mapping[str, float] = {}
         self._none: dict[str, Origin] = {}
         self._unlabeled: set[str] = set()
@@ -192,6 +198,9 @@ class IntentRec(Tracked, Parser):
 
     def export(self, folder: str | os.PathLike[str]) -> None:
         """Write a self-contained bundle for `intentrec.load`, in place of a bundle or an empty folder."""
+        from intentrec import bundle
+        from intentrec.encoder import catalog
+
         if self._bundle:
             raise IntentRecError("The model answers from a bundle. Copy that, or export before use_bundle.")
         model = bundle.Model(self.engine(), self._threshold, self.name, self._thresholds)
@@ -200,13 +209,15 @@ class IntentRec(Tracked, Parser):
 
     def use_bundle(self, folder: str | os.PathLike[str]) -> None:
         """Answer from this bundle, and never train. It must have been exported from the same declarations."""
+        from intentrec import bundle
+
         loaded = bundle.load(folder, device=self.device)
         if self._intents:
             loaded.engine_for(self._declarations())
         self._bundle = loaded
         self.mark_changed()
 
-    def add_project(self, project: "Project") -> None:
+    def add_project(self, project: Project) -> None:
         """`add_file`, for declarations that have been read already."""
         known = self._intents
         self.add(*(intent for intent in project.intents if intent.name not in known))
@@ -217,66 +228,6 @@ class IntentRec(Tracked, Parser):
         self.mark_changed()
         for note in project.notes:
             warnings.warn(note, IntentRecWarning, stacklevel=3)
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Trains first, so that each process which gets the declarations finds their model in the cache."""
-        fingerprint = self.fingerprint if self._intents else None
-        return super().__getstate__() | {"_current": fingerprint}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _current=None)
-        for intent in self._intents.values():
-            intent.add_user(self)
-        for other in tuple(_received):
-            if (held := other._current) and (held[1].fingerprint, other.device) == (
-                state["_current"],
-                self.device,
-            ):
-                self._current = self._edits, held[1]
-        if state["_current"] and not self._current:
-            _received.append(self)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        """An engine never changes, so the two share it until either is edited."""
-        twin = memo[id(self)] = object.__new__(type(self))
-        twin.__setstate__(deepcopy(super().__getstate__() | {"_current": None}, memo))
-        twin._current = self._current
-        return twin
-
-    def mark_changed(self) -> None:
-        self._edits += 1
-
-    def engine(self) -> Engine:
-        current = self._current
-        return current[1] if current and current[0] == self._edits else self._update()[0]
-
-    def _update(self) -> tuple[Engine, TrainReport]:
-        with _training_lock():
-            edits, current = self._edits, self._current
-            if current and current[0] == edits:
-                return current[1], TrainReport(False, 0, current[1].fingerprint)
-            if self._bundle:
-                self._current = edits, (engine := self._bundle.engine_for(self._declarations()))
-                return engine, TrainReport(False, 0, engine.fingerprint)
-            spec = self.spec()
-            engine, report = building.load_or_train(spec, self.encoder_sources())
-            if self.device != "cpu":
-                engine = Engine(
-                    engine.artifact, catalog.load(self.encoder_sources(), self.device)[0], engine.fingerprint
-                )
-            self._current = edits, engine
-        for conflict in engine.reader.declared.conflicts:
-            warnings.warn(conflict, IntentRecWarning, stacklevel=3)
-        return engine, report
-
-    def _encoder_name(self) -> str:
-        return self.encoder or ("fast" if is_english(self.language) else "multilingual")
-
-    def encoder_sources(self) -> tuple[catalog.Source, ...]:
-        return catalog.sources(self._encoder_name())
-
-    def _declarations(self) -> bundle.Declarations:
-        return bundle.Declarations.of(self.spec(), self._encoder_name())
 
     def spec(self) -> Spec:
         """The declarations as they are now, frozen."""
@@ -290,17 +241,83 @@ class IntentRec(Tracked, Parser):
         none = tuple(sorted({" ".join(text.split()) for text in list(self._none)}))
         return Spec(intents, none, tuple(sorted(self._unlabeled)), self.language, self.negation, self.augment)
 
-    def train_afresh(self, spec: Spec, threshold: float) -> bundle.Model:
+    def engine(self) -> Engine:
+        current = self._current
+        return current[1] if current and current[0] == self._edits else self._update()[0]
+
+    def encoder_sources(self) -> tuple[Source, ...]:
+        from intentrec.encoder import catalog
+
+        return catalog.sources(self._encoder_name())
+
+    def train_afresh(self, spec: Spec, threshold: float) -> Model:
         """A model for part of the data, with this one's encoder. Only features are cached."""
+        from intentrec import building, bundle
+
         with _training_lock():
             return bundle.Model(building.train_afresh(spec, self.encoder_sources()), threshold)
 
+    def mark_changed(self) -> None:
+        self._edits += 1
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Trains first, so that each process which gets the declarations finds their model in the cache."""
+        fingerprint = self.fingerprint if self._intents else None
+        return super().__getstate__() | {"_current": None, "_is_unpickled": True, "fingerprint": fingerprint}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        fingerprint = state.pop("fingerprint", None)
+        vars(self).update(state)
+        for intent in self._intents.values():
+            intent.add_user(self)
+        for device, engine in tuple(_unpickled):
+            if (device, engine.fingerprint) == (self.device, fingerprint):
+                self._current = self._edits, engine
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """An engine never changes, so the two share it until either is edited."""
+        twin = memo[id(self)] = object.__new__(type(self))
+        state = deepcopy(super().__getstate__() | {"_current": None}, memo)
+        twin.__setstate__(state | {"_current": self._current})
+        return twin
+
+    def _update(self) -> tuple[Engine, TrainReport]:
+        from intentrec import building
+        from intentrec.encoder import catalog
+        from intentrec.engine import Engine
+
+        with _training_lock():
+            edits, current = self._edits, self._current
+            if current and current[0] == edits:
+                return current[1], building.TrainReport(False, 0, current[1].fingerprint)
+            if self._bundle:
+                self._current = edits, (engine := self._bundle.engine_for(self._declarations()))
+                return engine, building.TrainReport(False, 0, engine.fingerprint)
+            spec, sources = self.spec(), self.encoder_sources()
+            engine, report = building.load_or_train(spec, sources)
+            if self.device != "cpu":
+                engine = Engine(engine.artifact, catalog.load(sources, self.device)[0], engine.fingerprint)
+            self._current = edits, engine
+            if self._is_unpickled:
+                _unpickled.append((self.device, engine))
+        for conflict in engine.reader.declared.conflicts:
+            warnings.warn(conflict, IntentRecWarning, stacklevel=3)
+        return engine, report
+
+    def _encoder_name(self) -> str:
+        return self.encoder or ("fast" if is_english(self.language) else "multilingual")
+
+    def _declarations(self) -> Declarations:
+        from intentrec.bundle import Declarations
+
+        return Declarations.of(self.spec(), self._encoder_name())
+
 
 # A pool unpickles its model again for each task, and the copy takes the engine of an earlier one.
-_received: deque[IntentRec] = deque(maxlen=4)
-_locks: dict[int, "threading.RLock"] = {}
+_unpickled: deque[tuple[str, Engine]] = deque(maxlen=4)
+_locks: dict[int, threading.RLock] = {}
 
 
-def _training_lock() -> "threading.RLock":
+def _training_lock() -> threading.RLock:
     """One training at a time in a process. A forked child gets its own lock, whoever held the parent's."""
     return _locks.setdefault(os.getpid(), threading.RLock())

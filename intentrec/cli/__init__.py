@@ -1,5 +1,7 @@
 """The `intentrec` command. Each subcommand is `command` in its own module, imported only when called."""
 
+import atexit
+import gc
 import io
 import re
 import sys
@@ -33,6 +35,8 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+        # Python's last search for cycles would take a tenth of a short command's time.
+        atexit.register(gc.freeze)
         return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -6,18 +6,20 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import click
 
 from intentrec import decoding
 from intentrec.cli import echo, escaped
-from intentrec.explanation import Explanation
 from intentrec.parallel import map_on_cores
 from intentrec.parser import Parser
 from intentrec.result import Result
 from intentrec.sources import open_source
 from intentrec.values import to_json
+
+if TYPE_CHECKING:
+    from intentrec.explanation import Explanation
 
 _READ_BYTES = 1 << 16
 
@@ -66,7 +68,7 @@ def _prompt(model: Parser, as_json: bool, explain: bool) -> None:
             if text := _ask(escaped(f"{form.missing[0]}? ") if form else "> "):
                 answer = (model.explain if explain else model.parse)(text, after=form)
                 echo(_show(answer, as_json))
-                result = answer.result if isinstance(answer, Explanation) else answer
+                result = answer if isinstance(answer, Result) else answer.result
             form = result if text and result.intent and result.missing else None
     click.echo(err=True)
 
@@ -78,7 +80,7 @@ def _ask(prompt: str) -> str:
     return input().strip()
 
 
-def _show(answer: Result | Explanation, as_json: bool) -> str:
+def _show(answer: "Result | Explanation", as_json: bool) -> str:
     if as_json:
         return json.dumps(answer.to_dict())
     if isinstance(answer, Result):

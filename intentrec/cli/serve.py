@@ -3,8 +3,7 @@
 import gc
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING
+from contextlib import suppress
 
 import click
 
@@ -13,10 +12,9 @@ from intentrec.bundle import Model
 from intentrec.cli import show_error
 from intentrec.errors import IntentRecError
 from intentrec.recognizer import IntentRec
-from intentrec.sources import open_source, resolve, split
-
-if TYPE_CHECKING:
-    from intentrec.sources.watch import Watcher
+from intentrec.sources import open_source, split
+from intentrec.sources.default import resolve
+from intentrec.sources.watch import Watcher
 
 Load = Callable[[str], Model]
 
@@ -42,9 +40,8 @@ def command(
         raise IntentRecError(
             f"--host {host!r} is not loopback, so it needs a token. Set INTENTREC_TOKEN or pass --token."
         )
-    with ExitStack() as stack, suppress(KeyboardInterrupt):
-        listener = stack.enter_context(server.bind(host, port))
-        watcher = stack.enter_context(_watcher()) if watch else None
+    with server.bind(host, port) as listener, suppress(KeyboardInterrupt):
+        watcher = Watcher() if watch else None
 
         def load(source: str) -> Model:
             return _frozen(source, (watcher.open if watcher else open_source)(source), device)
@@ -57,12 +54,6 @@ def command(
         listener.listen()
         click.echo(f"Serving on http://{address}:{listener.getsockname()[1]}")
         server.configure(app).run([listener])
-
-
-def _watcher() -> "Watcher":
-    from intentrec.sources.watch import Watcher
-
-    return Watcher()
 
 
 def _frozen(source: str, model: IntentRec | Model, device: str | None) -> Model:
@@ -94,7 +85,7 @@ def _load_all(arguments: tuple[str, ...], load: Load) -> tuple[dict[str, Model],
     return bots, sources
 
 
-def _reload(watcher: "Watcher", bots: dict[str, Model], sources: dict[str, str], load: Load) -> None:
+def _reload(watcher: Watcher, bots: dict[str, Model], sources: dict[str, str], load: Load) -> None:
     for source in watcher.changes():
         try:
             model = load(source)
@@ -106,5 +97,5 @@ def _reload(watcher: "Watcher", bots: dict[str, Model], sources: dict[str, str],
             same = bots[name].fingerprint == model.fingerprint
             bots[name] = model
             click.echo(f"{name}: {model.fingerprint[:12]} {'up to date' if same else 'swapped in'}")
-        # A module and its functions form a cycle, which a busy server would collect only rarely.
+        # An old model's parts form cycles, which a busy server would collect only rarely.
         gc.collect()

@@ -8,7 +8,8 @@ import click
 from intentrec.cli import echo
 from intentrec.declare.checks import check_threshold
 from intentrec.errors import IntentRecError
-from intentrec.sources import open_source, resolve
+from intentrec.sources import open_source
+from intentrec.sources.default import resolve
 
 
 @click.command("test")

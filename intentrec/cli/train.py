@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -10,8 +11,9 @@ from intentrec.bundle import Model
 from intentrec.cli import echo, show_error
 from intentrec.errors import IntentRecError
 from intentrec.recognizer import IntentRec
-from intentrec.sources import open_source, resolve, split
-from intentrec.sources.default import configured
+from intentrec.sources import open_source, split
+from intentrec.sources.default import configured, resolve
+from intentrec.sources.watch import Watcher
 
 
 @click.command("train")
@@ -61,16 +63,12 @@ def _train(source: str, model: IntentRec | Model, test_file: Path | None) -> Non
 
 
 def _watch(source: str, test_file: Path | None) -> None:
-    from itertools import chain
-
-    from intentrec.sources.watch import Watcher
-
     click.echo(
         f"Watching {click.format_filename(source)} and the files that it reads. Ctrl+C stops.", err=True
     )
-    with Watcher() as watcher:
-        for _ in chain([source], watcher.changes()):
-            try:
-                _train(source, watcher.open(source, test_file), test_file)
-            except IntentRecError as error:
-                show_error(error)
+    watcher = Watcher()
+    for _ in chain([source], watcher.changes()):
+        try:
+            _train(source, watcher.open(source, test_file), test_file)
+        except IntentRecError as error:
+            show_error(error)

@@ -51,6 +51,14 @@ class Entity(Tracked):
         entity._builtin, entity._prefer = kind, prefer
         return entity
 
+    @classmethod
+    def from_spec(cls, spec: EntitySpec) -> "Entity":
+        """The entity whose `spec()` this is. Its values are not checked again."""
+        entity = cls(spec.name, closed=spec.closed, fuzzy=spec.fuzzy, case_sensitive=spec.case_sensitive)
+        entity._pattern, entity._builtin, entity._prefer = spec.pattern, spec.builtin, spec.prefer
+        entity._values, entity._frozen = dict(spec.values), (0, spec)
+        return entity
+
     @property
     def name(self) -> str:
         return self._name
@@ -97,13 +105,6 @@ class Entity(Tracked):
             description = check_text(description, f"The description of slot {name!r}")
         if many and default is not None:
             default = list(default) if isinstance(default, list | tuple) else [default]
-        try:
-            defaults.dump(default)
-        except TypeError:
-            raise IntentRecError(
-                f"The default of slot {name!r} is a {type(default).__name__}, which a model cannot store. "
-                "Use a string, a number, or a value of the kind that a built-in entity gives."
-            ) from None
         return Slot(name, self, bool(required), default, bool(many), description)
 
     def __call__(self, text: str) -> "Filled":
@@ -146,6 +147,16 @@ class Slot:
     many: bool = False
     description: str | None = field(default=None, repr=False)
     schema: dict[str, Any] | None = field(default=None, repr=False, compare=False)  # as in `SlotSpec`
+
+    def __post_init__(self) -> None:
+        try:
+            # As a model gives it back, so that the fingerprint is the same before and after storing.
+            object.__setattr__(self, "default", defaults.restore(defaults.dump(self.default)))
+        except TypeError:
+            raise IntentRecError(
+                f"The default of slot {self.name!r} is a {type(self.default).__name__}, which a model cannot "
+                "store. Use a string, a number, or a value of the kind that a built-in entity gives."
+            ) from None
 
     def __call__(self, text: str) -> "Filled":
         """This slot, with the text that it has in one example."""

@@ -1,21 +1,25 @@
 """A command's SOURCE: a Python file, a data file or folder, or a bundle."""
 
+import json
+import os
+import sys
+import warnings
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from intentrec import bundle
-from intentrec.errors import IntentRecError
+from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.recognizer import IntentRec
+from intentrec.sources import handover
 
-__all__ = ["open_source", "resolve", "split"]
+if TYPE_CHECKING:
+    from intentrec.bundle import Model
 
+# The files and folders that a source read, each with its `stamp` from before the reading.
+Inputs = dict[str, str]
 
-def resolve(source: str | None) -> str:
-    """The source given, else the one in pyproject.toml, else the one file here that declares a model."""
-    if source is not None:
-        return source
-    from intentrec.sources.default import default_source
-
-    return default_source()
+# The child finds its modules where this process does.
+_CHILD = "import sys; sys.path[:] = sys.argv[3:]; from intentrec.sources.child import main; main()"
 
 
 def split(source: str) -> tuple[Path, str | None]:
@@ -26,8 +30,25 @@ def split(source: str) -> tuple[Path, str | None]:
     return Path(source), None
 
 
-def open_source(source: str) -> IntentRec | bundle.Model:
-    """Read a source without training it."""
+def is_script(path: Path) -> bool:
+    return path.suffix.lower() == ".py" and path.is_file()
+
+
+def stamp(file: str) -> str:
+    """Changes when the file is saved, or when the folder gains or loses an entry."""
+    path = Path(file)
+    try:
+        if path.is_dir():
+            # Editors keep hidden and backup files beside the one that is open.
+            return str(sorted(p.name for p in path.iterdir() if p.name[0] != "." and p.name[-1] != "~"))
+        found = path.stat()
+    except (OSError, ValueError):
+        return ""
+    return f"{found.st_mtime_ns} {found.st_size} {found.st_ino}"
+
+
+def open_source(source: str, inputs: Inputs | None = None) -> "IntentRec | Model":
+    """Read a source without training it. What it reads is added to `inputs`, even if it fails."""
     path, name = split(source)
     try:
         if not source or not path.exists():
@@ -35,12 +56,44 @@ def open_source(source: str) -> IntentRec | bundle.Model:
                 f"There is no file or folder {source and str(path)!r}. "
                 "Pass a bot's Python file, a data file or folder, or a bundle."
             )
-        if path.is_dir() and bundle.is_bundle(path):
-            return bundle.load(path)
+        if path.is_dir():
+            from intentrec import bundle
+
+            if bundle.is_bundle(path):
+                if inputs is not None:
+                    inputs |= {file: stamp(file) for file in map(str, path.iterdir())}
+                return bundle.load(path)
     except OSError as error:
         raise IntentRecError(f"{path} cannot be read: {error.strerror}.") from None
-    if path.suffix.lower() == ".py" and path.is_file():
-        from intentrec.sources.script import read_script
-
-        return read_script(path, name)
+    if is_script(path) or inputs is not None:
+        return _read_in_child(path, name, {} if inputs is None else inputs)
     return IntentRec.from_file(path)
+
+
+def _read_in_child(path: Path, name: str | None, inputs: Inputs) -> IntentRec:
+    import subprocess
+
+    command = [sys.executable, "-c", _CHILD, str(path), name or "", *sys.path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        assert child.stdout
+        try:
+            # Every command needs this next, and it loads in about the time that the child takes.
+            import_module("intentrec.building")
+            line = child.stdout.readline()
+        except BaseException:
+            child.kill()
+            raise
+    if not line.endswith(b"\n"):
+        raise IntentRecError(
+            f"{path} ended Python (status {child.returncode}) before its declarations were read. "
+            "Run it on its own to see why."
+        )
+    reply = json.loads(line)
+    inputs |= reply["inputs"]
+    # The bot's own choice of a cache or of a hub's token holds for its training too.
+    os.environ.update(reply["environment"])
+    for message in reply["warnings"]:
+        warnings.warn(message, IntentRecWarning, stacklevel=3)
+    if "error" in reply:
+        raise IntentRecError(reply["error"])
+    return handover.restore(reply["model"])

@@ -1,18 +1,19 @@
-"""What a command works on when it is told nothing."""
+"""Which bot a command means when it is told none, judged without running any file."""
 
 import ast
 import os
-import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 
 from intentrec.errors import IntentRecError
-from intentrec.sources.syntax import model_calls
 
 _KEYS = ("source", "test")
 
 
 def configured(key: str) -> str | None:
     """A path under `[tool.intentrec]` in the nearest pyproject.toml, as seen from here."""
+    import tomllib
+
     here = Path.cwd()
     files = (folder / "pyproject.toml" for folder in (here, *here.parents))
     if (file := next(filter(Path.is_file, files), None)) is None:
@@ -29,8 +30,9 @@ def configured(key: str) -> str | None:
     return os.path.relpath(file.parent / table[key]) if key in table else None
 
 
-def default_source() -> str:
-    if source := configured("source"):
+def resolve(source: str | None) -> str:
+    """The source given, else the one in pyproject.toml, else the one file here that declares a model."""
+    if source is not None or (source := configured("source")):
         return source
     found = sorted(file.name for file in Path().glob("*.py") if _declares_model(file))
     # A bot's tests may build models of their own.
@@ -46,13 +48,39 @@ def default_source() -> str:
 
 
 def _declares_model(file: Path) -> bool:
-    """Judged from the text alone: running an unrelated script could do anything."""
     try:
         code = file.read_bytes()
     except OSError:
         return False
     try:
-        return b"IntentRec" in code and bool(model_calls(ast.parse(code)))
+        nodes = list(ast.walk(ast.parse(code))) if b"IntentRec" in code else []
     except (SyntaxError, ValueError):
         # Reading it will show the author the error.
         return True
+    names = _class_names(nodes)
+    return any(_makes_model(node, names) for node in nodes)
+
+
+def model_variables(tree: ast.Module) -> set[str]:
+    """The names to which top-level statements assign a new model."""
+    names = _class_names(tree.body)
+    targets = [
+        node.targets[0] if isinstance(node, ast.Assign) else node.target
+        for node in tree.body
+        if isinstance(node, ast.Assign | ast.AnnAssign) and _makes_model(node.value, names)
+    ]
+    return {target.id for target in targets if isinstance(target, ast.Name)}
+
+
+def _class_names(nodes: Iterable[ast.AST]) -> set[str]:
+    imported = [alias for node in nodes if isinstance(node, ast.ImportFrom) for alias in node.names]
+    return {"IntentRec"} | {alias.asname for alias in imported if alias.name == "IntentRec" and alias.asname}
+
+
+def _makes_model(node: ast.AST | None, names: set[str]) -> bool:
+    if not isinstance(node, ast.Call):
+        return False
+    called = node.func
+    if isinstance(called, ast.Attribute) and called.attr == "from_file":
+        called = called.value
+    return getattr(called, "id", getattr(called, "attr", None)) in names

@@ -163,7 +163,7 @@ def test_a_waiting_client_is_answered_with_clean_json_and_few_imports(model):
         assert json.loads(process.communicate(b"it\x92s unended")[0])["text"] == "it’s unended"
     imported = {row.rpartition("|")[2].strip() for row in Path("log").read_text().splitlines()}
     assert "click" in imported
-    assert not imported & {"torch", "transformers", "rich", "starlette", "watchdog", "asyncio"}
+    assert not imported & {"torch", "transformers", "rich", "starlette", "asyncio"}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")

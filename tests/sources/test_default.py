@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from intentrec import IntentRecError
-from intentrec.sources import resolve
+from intentrec.sources.default import resolve
 
 
 @pytest.fixture(autouse=True)

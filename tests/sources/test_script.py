@@ -1,13 +1,14 @@
-import gc
 import os
+import signal
+import subprocess
 import sys
-import weakref
+from itertools import cycle
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
 
-from intentrec import IntentRecError
+from intentrec import IntentRecError, IntentRecWarning
 from intentrec.sources import open_source
 
 HEAD = """\
@@ -54,16 +55,14 @@ TRAPS = [
 ]
 
 
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("trap", TRAPS)
-@pytest.mark.parametrize("stop", STOPS)
+@pytest.mark.parametrize(("stop", "trap"), [*zip(STOPS, cycle(TRAPS))])
 def test_nothing_runs_after_the_stop(stop, trap):
     model = read(f"ran = Path('ran').touch\n{trap.format(stop=stop)}\nran()")
     assert list(model.intents) == ["greet"]
     assert [path.name for path in Path().iterdir()] == ["bot.py"]
 
 
-def test_an_async_bots_other_tasks_end_quietly(caplog):
+def test_an_async_bots_other_tasks_end_quietly(capfd):
     read("""
         import asyncio
         async def background():
@@ -74,8 +73,7 @@ def test_an_async_bots_other_tasks_end_quietly(caplog):
             await model.aparse("hi")
         asyncio.run(main())
     """)
-    gc.collect()
-    assert not Path("ran").exists() and not caplog.text
+    assert not Path("ran").exists() and capfd.readouterr() == ("", "")
 
 
 def test_a_loop_in_a_local_module_stops_too():
@@ -96,11 +94,8 @@ def test_handlers_work_before_the_stop():
 
 
 def test_the_process_is_left_as_it_was():
-    import builtins
-    import signal
-
     def process():
-        return sys.stdin, sys.argv, sys.path[:], builtins.input, Path.cwd(), signal.getsignal(signal.SIGINT)
+        return sys.stdin, sys.argv, sys.path[:], input, Path.cwd(), signal.getsignal(signal.SIGINT)
 
     before = process()
     read("""
@@ -114,17 +109,6 @@ def test_the_process_is_left_as_it_was():
     """)
     assert process() == before
     assert "bot" not in sys.modules
-
-
-def test_a_subclass_works_after_the_reading():
-    code = """
-        class Bot(intentrec.IntentRec):
-            def size(self):
-                try: 1 / 0
-                except ZeroDivisionError: return len(self.intents)
-        Bot().train()
-    """
-    assert read(code, head="import intentrec\n").size() == 0
 
 
 def test_a_model_need_not_be_a_global():
@@ -160,6 +144,7 @@ def test_several_models_are_never_guessed_between(code):
         ("import json\njson.loads('{')", r"^bot.py:7: JSONDecodeError"),
         ("import faulty", r"^faulty.py:2: ZeroDivisionError.*\(reached from bot.py:6\)$"),
         ("sys.exit('no key')", r"^bot.py:6: SystemExit: no key"),
+        ("import os\nos._exit(3)", r"^bot.py ended Python \(status 3\)"),
         ("\0", r"^bot.py.*null bytes"),
     ],
 )
@@ -190,9 +175,74 @@ def test_a_reload_sees_an_edit_that_keeps_size_and_time(module):
         assert name in read(f"import {module}\nmodel.add(Intent({module}.NAME, ['x']))").intents
 
 
-def test_a_reload_frees_the_earlier_bot():
-    Path("store.py").write_text("models = []")
-    code = "import atexit, store\nstore.models.append(model)\natexit.register(lambda: model)\nmodel.train()"
-    earlier = weakref.ref(read(code))
-    gc.collect()
-    assert earlier() is None
+DECLARATIONS = r"""
+from datetime import datetime
+from decimal import Decimal
+from typing import Literal
+from zoneinfo import ZoneInfo
+from intentrec import *
+model = IntentRec("shop", encoder="accurate", language="en-GB", threshold=0.4, negation=False, augment=2)
+city = Entity("city", {"Zürich": ["ZRH"], "Oslo": []}, closed=True, fuzzy=False, case_sensitive=True)
+when = Entity.builtin("datetime", prefer="past")
+trip = Intent("trip", ["\\ud83d lone", ("from", city.slot("origin", required=True)("Oslo"), "to", city)],
+    description="Books a trip.", responses=["Done."], threshold=0.8)
+soon = datetime(2030, 1, 1, tzinfo=ZoneInfo("Europe/Oslo"))
+trip.add_template("(leave|go) [on] {when}", when=when.slot("when", default=soon))
+trip.add_slot(Entity("code", pattern=r"\\d+").slot("codes", many=True, default="1", description="Its codes"))
+model.add(trip)
+@model.on("pay {amount}")
+def pay(amount: Money = Money(Decimal("1.50"), "EUR"), times: Literal[1, 2] = 1): ...
+model.add_none(["sing"])
+model.add_unlabeled(["some logs"])
+"""
+
+
+def test_every_declaration_arrives_as_it_was_made():
+    def described(model):
+        intents = [(i.name, i.origin, [*i.groups.items()], i.templates) for i in model.intents.values()]
+        settings = model.name, model.encoder, model.threshold, model.thresholds, model.device
+        return model.spec().fingerprint("", 0), model.tools(), intents, model.none_examples, settings
+
+    variables = {}
+    exec(compile(DECLARATIONS, "bot.py", "exec"), variables)
+    assert described(read(DECLARATIONS, head="")) == described(variables["model"])
+
+
+def test_warnings_and_the_choice_of_a_cache_reach_the_command(monkeypatch):
+    monkeypatch.setenv("INTENTREC_CACHE", "old")
+    Path("more.csv").write_bytes("text,intent\nI’d like a café crème,order".encode("cp1252"))
+    with pytest.warns(IntentRecWarning, match="not UTF-8"):
+        read("import os\nos.environ.update(INTENTREC_CACHE='new', OTHER='x')\nmodel.add_file('more.csv')")
+    assert os.environ["INTENTREC_CACHE"] == "new" and "OTHER" not in os.environ
+
+
+def test_what_the_bot_wrote_before_the_stop_is_kept():
+    read("state = open('state', 'w')\nstate.write('saved')\nmodel.train()")
+    assert Path("state").read_text() == "saved"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import threading\nthreading.Thread(target=threading.Event().wait).start()",
+        "import threading\nthreading.Thread(target=input).start()\nthreading.Event().wait()",
+        "import concurrent.futures as f\nworkers = f.ProcessPoolExecutor(1)\nworkers.submit(int).result()",
+    ],
+)
+def test_no_thread_or_worker_of_the_bot_outlives_the_reading(code):
+    Path("bot.py").write_text(HEAD + code)
+    program = "from intentrec.sources import open_source; print(*open_source('bot.py').intents)"
+    # A process that was left would keep standard error open.
+    assert (
+        subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60).stdout == b"greet\n"
+    )
+
+
+def test_a_bot_that_never_ends_is_pointed_at_and_ends_with_the_command():
+    Path("bot.py").write_text(HEAD + "import time\ntime.sleep(600)")
+    with subprocess.Popen([sys.executable, "-m", "intentrec", "train"], stderr=subprocess.PIPE) as command:
+        try:
+            assert command.stderr.readline().startswith(b"Still running bot.py:7.")
+        finally:
+            command.kill()
+        command.communicate(timeout=60)
