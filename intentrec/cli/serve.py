@@ -34,7 +34,7 @@ def command(
     Each of several bots answers under /bots/NAME/. NAME defaults to the model's name, else the file's.
     """
     from intentrec.serving import create_app, server
-    from intentrec.serving.access import is_loopback
+    from intentrec.serving.gate import is_loopback
 
     if token is None and not is_loopback(host):
         raise IntentRecError(

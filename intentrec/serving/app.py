@@ -14,10 +14,8 @@ from starlette.responses import Response
 from intentrec.errors import IntentRecError
 from intentrec.parser import Parser
 from intentrec.serving import metrics, openapi, rasa
-from intentrec.serving.access import Access
-from intentrec.serving.endpoint import Endpoint, Gate, reply
-from intentrec.serving.messages import Bot, Explained, Parsed, Query, encode
-from intentrec.serving.refusal import Refusal
+from intentrec.serving.gate import Access, Endpoint, Gate, reply
+from intentrec.serving.messages import Bot, Explained, Parsed, Query, Refusal, encode
 from intentrec.serving.workers import Workers
 
 MAX_QUEUE = 2_000
@@ -126,7 +124,7 @@ class _Service:
         return reply(b"[%b]" % joined if query.text is None else joined)
 
     async def _rasa(self, request: Request, query: rasa.RasaQuery) -> Response:
-        if request.query_params.get("emulation_mode"):
+        if request.scope["query_string"] and request.query_params.get("emulation_mode"):
             raise Refusal(400, "emulation_mode is not supported. Leave it out to get Rasa's own format.")
         name, bot = self._bot(request)
 

@@ -1,6 +1,7 @@
 """Prometheus metrics. Every label is a name that the author chose, never anything that a client sent."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 
@@ -15,22 +16,25 @@ class Metrics:
     def __init__(self) -> None:
         own = self._registry = CollectorRegistry()
         ProcessCollector(registry=own)
-        self._requests = Counter("intentrec_requests", "Requests answered", ["route", "status"], registry=own)
-        self._seconds = Histogram(
+        requests = Counter("intentrec_requests", "Requests answered", ["route", "status"], registry=own)
+        seconds = Histogram(
             "intentrec_request_seconds", "Time to answer", ["route"], registry=own, buckets=_SECONDS
         )
-        self._results = Counter(
+        results = Counter(
             "intentrec_results", "Results given; an empty intent is None", ["bot", "intent"], registry=own
         )
+        # `labels` takes longer than the counting itself.
+        self._requests, self._seconds = cache(requests.labels), cache(seconds.labels)
+        self._results = cache(results.labels)
         self._queued = Gauge("intentrec_queued_texts", "Work in the queues, in short texts", registry=own)
         self._models = Gauge("intentrec_model_info", "Models in use", ["bot", "fingerprint"], registry=own)
 
     def answered(self, route: str, status: int, seconds: float) -> None:
-        self._requests.labels(route, status).inc()
-        self._seconds.labels(route).observe(seconds)
+        self._requests(route, status).inc()
+        self._seconds(route).observe(seconds)
 
     def found(self, bot: str, intent: str | None) -> None:
-        self._results.labels(bot, intent or "").inc()
+        self._results(bot, intent or "").inc()
 
     def text(self, fingerprints: Mapping[str, str], queued: int) -> bytes:
         self._queued.set(queued)

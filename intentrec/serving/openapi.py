@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from intentrec import installed
-from intentrec.serving.endpoint import Endpoint
+from intentrec.serving.gate import Endpoint
 from intentrec.serving.messages import Problem
 
 _BOT = {"name": "bot", "in": "path", "required": True, "schema": {"type": "string"}}

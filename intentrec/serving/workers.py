@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from intentrec.lang.clauses import SENTENCE_END
 from intentrec.parallel import cores
-from intentrec.serving.refusal import overloaded
+from intentrec.serving.messages import overloaded
 from intentrec.text import MAX_TEXT_LENGTH
 
 T = TypeVar("T")

@@ -3,7 +3,7 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
-from intentrec.serving import connections, create_app
+from intentrec.serving import create_app, server
 
 HEAD = b"POST /parse HTTP/1.1\r\nHost: localhost\r\n"
 CHUNKED = b"Transfer-Encoding: chunked\r\n\r\n1\r\n{\r\n0\r\n"
@@ -57,22 +57,22 @@ def test_large_cookies_and_bodies_pass_on_one_connection(client):
     ids=["nothing", "half a head", "half a second head", "half a refused body"],
 )
 def test_a_client_that_stalls_is_dropped(connect, monkeypatch, sent):
-    monkeypatch.setattr(connections, "_PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(server, "_PATIENCE_SECONDS", 0.2)
     (connection := connect()).sendall(sent)
     assert b"431" not in until_closed(connection)
 
 
 def test_a_client_is_not_dropped_while_its_answer_is_made(serve, stuck, monkeypatch):
     client = serve(create_app(stuck))
-    monkeypatch.setattr(connections, "_PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(server, "_PATIENCE_SECONDS", 0.5)
     stuck.seconds = 1.2
     assert client.post("/parse", json={"text": "wait"}).status_code == 200
 
 
 @pytest.mark.parametrize("sent", [b"", HEAD + b"Content-Length: 9\r\n\r\n"], ids=["silent", "no body"])
 def test_stalled_connections_make_room_for_a_new_one(client, connect, monkeypatch, sent):
-    monkeypatch.setattr(connections, "_MAX_CONNECTIONS", 8)
-    monkeypatch.setattr(connections, "_PATIENCE_SECONDS", 600)
+    monkeypatch.setattr(server, "_MAX_CONNECTIONS", 8)
+    monkeypatch.setattr(server, "_PATIENCE_SECONDS", 600)
     stalled = []
     for _ in range(20):
         stalled.append(connect())

@@ -65,7 +65,7 @@ def test_an_answer_is_bounded_in_size(client, monkeypatch):
 def test_a_body_is_bounded_in_size_and_time(client, monkeypatch):
     assert client.post("/parse", content=b" " * (2**20 + 1)).status_code == 413
     assert client.post("/parse", content=iter([b" " * 2**19] * 3)).status_code == 413
-    monkeypatch.setattr("intentrec.serving.endpoint._BODY_SECONDS", 0.05)
+    monkeypatch.setattr("intentrec.serving.gate._BODY_SECONDS", 0.05)
     with socket.create_connection((client.base_url.host, client.base_url.port), 60) as slow:
         slow.sendall(b"POST /parse HTTP/1.1\r\nHost: localhost\r\nContent-Length: 10\r\n\r\n{")
         assert slow.recv(100).startswith(b"HTTP/1.1 408")
@@ -89,7 +89,7 @@ def test_rasa_may_send_the_token_in_the_body(serve, travel, body, status):
 
 def test_large_bodies_share_a_budget_that_strangers_cannot_use_up(serve, stuck, monkeypatch):
     monkeypatch.setattr("intentrec.serving.workers.cores", lambda: 2)
-    monkeypatch.setattr("intentrec.serving.endpoint._MAX_HELD_BYTES", 150_000)
+    monkeypatch.setattr("intentrec.serving.gate._MAX_HELD_BYTES", 150_000)
     client, padding = serve(create_app(stuck, token="t")), " " * 100_000
 
     def status(path, text, padding):
