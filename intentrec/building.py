@@ -14,7 +14,7 @@ from intentrec.errors import IntentRecWarning
 from intentrec.storage import artifact, cache, sealed
 
 # Says whether a model must be retrained. Raise it whenever training would give another model.
-RECIPE = 6
+RECIPE = 7
 
 
 @dataclass(frozen=True)
