@@ -10,12 +10,12 @@ from typing import Any, NamedTuple, Self
 
 from intentrec import migration
 from intentrec.declare import tools
-from intentrec.declare.checks import check_threshold
+from intentrec.declare.checks import check_device, check_path, check_threshold
 from intentrec.declare.spec import Spec
 from intentrec.encoder.network import GRAPH, TOKENIZER, Encoder, Network
 from intentrec.engine import Engine
 from intentrec.errors import IntentRecError
-from intentrec.parser import Parser, check_device
+from intentrec.parser import Parser
 from intentrec.storage import artifact, sealed
 
 _KIND = "intentrec bundle"
@@ -120,7 +120,7 @@ def _reopen(place: _Place) -> Engine:
 
 def load(folder: str | os.PathLike[str], *, threshold: float | None = None, device: str = "cpu") -> Model:
     """Open a bundle. Nothing is written, downloaded or run. `threshold` overrides the exported one."""
-    path, device = Path(folder), check_device(device)
+    path, device = check_path(folder, "A bundle's folder"), check_device(device)
     chosen = None if threshold is None else check_threshold(threshold)
     if not (path / sealed.MANIFEST).is_file():
         raise IntentRecError(

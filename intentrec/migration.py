@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from intentrec import defaults
-from intentrec.declare.spec import EntitySpec, IntentSpec, SlotSpec
+from intentrec.declare.spec import EntitySpec, IntentSpec, SlotSpec, restore_default
 from intentrec.intents import judge
 from intentrec.slots.schema import Role, Schema
 from intentrec.storage.artifact import Artifact
@@ -28,7 +27,7 @@ def intents(artifact: Artifact) -> list[IntentSpec]:
         entity = EntitySpec(
             kind.name, values, not kind.open, kind.fuzzy, kind.pattern, kind.builtin, kind.prefer
         )
-        return SlotSpec(role.name, entity, role.required, defaults.restore(role.default), role.many)
+        return SlotSpec(role.name, entity, role.required, restore_default(role.default), role.many)
 
     names = artifact["intents"].meta["names"]
     return [IntentSpec(name, (), tuple(map(slot, schema.roles.get(name, ()))), None, ()) for name in names]

@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from intentrec.declare.checks import check_list
-from intentrec.errors import IntentRecError
 from intentrec.parallel import map_on_cores
 from intentrec.result import Result
 
@@ -125,9 +124,3 @@ class Parser(ABC):
         return explain(
             engine, text, engine.turn(self.threshold, self.thresholds, only, expect, after, now, values)
         )
-
-
-def check_device(device: object) -> str:
-    if device not in ("cpu", "cuda"):
-        raise IntentRecError(f"device={device!r} is not possible. Pass 'cpu' or 'cuda'.")
-    return str(device)

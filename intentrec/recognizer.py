@@ -12,7 +12,6 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
-from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
@@ -21,7 +20,7 @@ from intentrec.declare.intent import Intent
 from intentrec.declare.spec import Spec
 from intentrec.declare.tracking import Origin, Setting, Tracked, caller
 from intentrec.errors import IntentRecError, IntentRecWarning
-from intentrec.parser import Parser, check_device
+from intentrec.parser import Parser
 from intentrec.result import Result
 from intentrec.text import MAX_EXAMPLE_LENGTH, is_english
 
@@ -45,11 +44,12 @@ class Generated(NamedTuple):
 class IntentRec(Tracked, Parser):
     """A bot's intents. Parsing trains first if they have changed, so a stale model never answers."""
 
+    name = Setting(checks.check_name)
     encoder = Setting(checks.check_encoder)
     language = Setting(checks.check_language)
     negation = Setting(checks.check_negation)
     augment = Setting(checks.check_augment)
-    device = Setting(check_device)
+    device = Setting(checks.check_device)
 
     def __init__(
         self,
@@ -72,8 +72,7 @@ class IntentRec(Tracked, Parser):
         self._thresholds: Mapping[str, float] = {}
         self._none: dict[str, Origin] = {}
         self._unlabeled: set[str] = set()
-        self.name = None if name is None else checks.check_text(name, "A model's name")
-        self.encoder, self.language, self.negation = encoder, language, negation
+        self.name, self.encoder, self.language, self.negation = name, encoder, language, negation
         self.augment, self.device, self.threshold = augment, device, threshold
 
     @classmethod
@@ -81,7 +80,7 @@ class IntentRec(Tracked, Parser):
         """Declarations from a file or folder in any supported format. More can be added afterwards."""
         from intentrec import formats
 
-        project = formats.read(Path(path), language=settings.get("language"))
+        project = formats.read(checks.check_path(path, "The file to read"), language=settings.get("language"))
         model = cls(**{"language": project.language or "en", **settings})
         model.add_project(project)
         return model
@@ -169,7 +168,7 @@ class IntentRec(Tracked, Parser):
         """Add a file's examples to the intents already declared, and declare those that are new."""
         from intentrec import formats
 
-        self.add_project(formats.read(Path(path), language=self.language))
+        self.add_project(formats.read(checks.check_path(path, "The file to read"), language=self.language))
 
     def add_none(self, utterances: Iterable[str]) -> None:
         """Add examples of what the bot must not act on."""
@@ -203,9 +202,10 @@ class IntentRec(Tracked, Parser):
 
         if self._bundle:
             raise IntentRecError("The model answers from a bundle. Copy that, or export before use_bundle.")
+        path = checks.check_path(folder, "A bundle's folder")
         model = bundle.Model(self.engine(), self._threshold, self.name, self._thresholds)
         networks = catalog.use_converted(self.encoder_sources(), bundle.network_files)
-        bundle.write(Path(folder), model, self._declarations(), networks)
+        bundle.write(path, model, self._declarations(), networks)
 
     def use_bundle(self, folder: str | os.PathLike[str]) -> None:
         """Answer from this bundle, and never train. It must have been exported from the same declarations."""

@@ -4,16 +4,19 @@ import time
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from intentrec.bundle import Model
 from intentrec.cli import echo, show_error
 from intentrec.errors import IntentRecError
 from intentrec.recognizer import IntentRec
 from intentrec.sources import open_source, split
 from intentrec.sources.default import configured, resolve
 from intentrec.sources.watch import Watcher
+
+if TYPE_CHECKING:
+    from intentrec.bundle import Model
 
 
 @click.command("train")
@@ -47,8 +50,8 @@ def _configured_test(source: str) -> Path | None:
     return Path(test) if test and split(own)[0].resolve() == split(source)[0].resolve() else None
 
 
-def _train(source: str, model: IntentRec | Model, test_file: Path | None) -> None:
-    if isinstance(model, Model):
+def _train(source: str, model: "IntentRec | Model", test_file: Path | None) -> None:
+    if not isinstance(model, IntentRec):
         click.echo(f"{model.fingerprint[:12]} is a bundle, so there is nothing to train")
         return
     start = time.perf_counter()

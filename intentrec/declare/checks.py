@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from intentrec.errors import IntentRecError
@@ -50,6 +51,10 @@ def check_encoder(encoder: object) -> str | None:
     )
 
 
+def check_name(name: object) -> str | None:
+    return None if name is None else check_text(name, "A model's name")
+
+
 def check_negation(negation: object) -> bool:
     if not isinstance(negation, bool):
         raise IntentRecError(f"negation={negation!r} is not possible. Pass True or False.")
@@ -68,3 +73,15 @@ def check_threshold(threshold: object) -> float:
     if isinstance(threshold, bool) or not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
         raise IntentRecError(f"threshold={threshold!r} is not possible. Pass a number from 0 to 1.")
     return float(threshold)
+
+
+def check_device(device: object) -> str:
+    if device not in ("cpu", "cuda"):
+        raise IntentRecError(f"device={device!r} is not possible. Pass 'cpu' or 'cuda'.")
+    return str(device)
+
+
+def check_path(path: object, what: str) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise IntentRecError(f"{what} must be a path, not {path!r:.60}.")
+    return Path(path)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, Literal
 
-from intentrec import builtin, defaults
+from intentrec import builtin
 from intentrec.declare.checks import check_list, check_text
-from intentrec.declare.spec import EntitySpec, SlotSpec
+from intentrec.declare.spec import EntitySpec, SlotSpec, dump_default, restore_default
 from intentrec.declare.tracking import Tracked
 from intentrec.errors import IntentRecError
 
@@ -151,7 +151,7 @@ class Slot:
     def __post_init__(self) -> None:
         try:
             # As a model gives it back, so that the fingerprint is the same before and after storing.
-            object.__setattr__(self, "default", defaults.restore(defaults.dump(self.default)))
+            object.__setattr__(self, "default", restore_default(dump_default(self.default)))
         except TypeError:
             raise IntentRecError(
                 f"The default of slot {self.name!r} is a {type(self.default).__name__}, which a model cannot "

@@ -8,9 +8,8 @@ from intentrec import builtin
 from intentrec.declare import tools
 from intentrec.declare.checks import check_list, check_text, check_threshold
 from intentrec.declare.entity import Entity, Filled, Slot
-from intentrec.declare.sentence import join
+from intentrec.declare.sentence import expand, join
 from intentrec.declare.spec import Gap, Group, IntentSpec, show
-from intentrec.declare.template import expand
 from intentrec.declare.tracking import Origin, Tracked, caller
 from intentrec.errors import IntentRecError
 

@@ -2,12 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import astuple, dataclass, field
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from intentrec.text import is_english
+from intentrec.values import Money, Range, Temperature
 
 
 class Gap(NamedTuple):
@@ -119,3 +122,34 @@ class Spec:
         intents = [intent.canonical() for intent in self.intents]
         settings = [self.language, self.negation, self.augment]
         return digest([intents, self.none, self.unlabeled, settings, encoder_revision, recipe])
+
+
+_RESTORE: dict[str, Callable[..., Any]] = {
+    "list": lambda *items: list(items),
+    "Decimal": Decimal,
+    "date": date.fromisoformat,
+    "time": time.fromisoformat,
+    "datetime": datetime.fromisoformat,
+    "timedelta": timedelta,
+    "Money": Money,
+    "Range": Range,
+    "Temperature": Temperature,
+}
+
+
+def dump_default(value: Any) -> Any:
+    """A slot's default as JSON, with its type. Raises TypeError for one that could not be restored."""
+    kind = type(value).__name__
+    if value is None or type(value) in (str, int, float, bool):
+        return value
+    if type(value) in (Decimal, date, time, datetime):
+        return [kind, str(value)]
+    if type(value) is timedelta:
+        return [kind, value.days, value.seconds, value.microseconds]
+    if type(value) in (list, Money, Range, Temperature):
+        return [kind, *map(dump_default, value if kind == "list" else astuple(value))]
+    raise TypeError(kind)
+
+
+def restore_default(stored: Any) -> Any:
+    return _RESTORE[stored[0]](*map(restore_default, stored[1:])) if isinstance(stored, list) else stored

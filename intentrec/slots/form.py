@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from intentrec import defaults
+from intentrec.declare.spec import restore_default
 from intentrec.result import EntityMatch, Result
 from intentrec.slots.schema import Role
 
@@ -19,7 +19,7 @@ def fill(
             continue
         wanted = [match.value for match in own if not match.negated]
         refused = [match.value for match in own if match.negated]
-        default = defaults.restore(role.default)
+        default = restore_default(role.default)
         kept = [value for value in given(role, earlier) if not _among(value, refused)]
         if role.many:
             values = wanted if replace and wanted and not refused else kept + wanted
@@ -42,7 +42,7 @@ def given(role: Role, earlier: Result | None) -> list[Any]:
     """What the user gave this slot in the turns before."""
     if earlier is None or role.name not in earlier.slots:
         return []
-    value, default = earlier.slots[role.name], defaults.restore(role.default)
+    value, default = earlier.slots[role.name], restore_default(role.default)
     if value == default and all(match.slot != role.name or match.negated for match in earlier.entities):
         return []
     return list(value) if role.many and isinstance(value, list) else [value]

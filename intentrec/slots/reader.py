@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from intentrec import defaults
+from intentrec.declare.spec import restore_default
 from intentrec.encoder.network import Encoder, Features
 from intentrec.result import EntityMatch
 from intentrec.slots import answers, english, free_text, negation
@@ -158,7 +158,7 @@ class Reader:
             if not isinstance(data, list):
                 raise ValueError("it must be a list")
             return [self.from_json(role, item, extra, whole=False) for item in data]
-        default = defaults.restore(role.default)
+        default = restore_default(role.default)
         for value in (default if role.many else [default]) if default is not None else ():
             if data == to_json(value):
                 return value

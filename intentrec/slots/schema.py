@@ -23,7 +23,7 @@ class Role(NamedTuple):
     kind: int
     label: int  # the tagger's row; intents that share a slot share what is learnt about it
     required: bool
-    default: Any  # as `defaults.dump` gives it
+    default: Any  # as `dump_default` gives it
     many: bool
     negatable: bool
     free: bool  # almost any words can be its value, as with a title

@@ -3,10 +3,9 @@
 from dataclasses import fields
 from typing import Any
 
-from intentrec import defaults
 from intentrec.declare.entity import Entity, Slot
 from intentrec.declare.intent import Intent
-from intentrec.declare.spec import EntitySpec, Gap
+from intentrec.declare.spec import EntitySpec, Gap, dump_default, restore_default
 from intentrec.declare.tracking import Origin, declared_at
 from intentrec.recognizer import IntentRec
 
@@ -18,7 +17,7 @@ def dump(model: IntentRec) -> dict[str, Any]:
 
     def slot(own: Slot) -> dict[str, Any]:
         number = entities.setdefault(own.entity, len(entities))
-        return vars(own) | {"entity": number, "default": defaults.dump(own.default)}
+        return vars(own) | {"entity": number, "default": dump_default(own.default)}
 
     intents = [
         {
@@ -58,7 +57,7 @@ def _intent(data: dict[str, Any], entities: list[Entity]) -> Intent:
     with declared_at(Origin(*data["origin"])):
         intent = Intent(**data["options"])
     for slot in data["slots"]:
-        own = {"entity": entities[slot["entity"]], "default": defaults.restore(slot["default"])}
+        own = {"entity": entities[slot["entity"]], "default": restore_default(slot["default"])}
         intent.add_slot(Slot(**slot | own))
     groups, templates = {}, {}
     for sentences, origin, template in data["groups"]:

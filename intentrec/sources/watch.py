@@ -4,11 +4,14 @@ import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from intentrec.bundle import Model
 from intentrec.recognizer import IntentRec
 from intentrec.sources import Inputs, open_source, split, stamp
 from intentrec.storage import cache
+
+if TYPE_CHECKING:
+    from intentrec.bundle import Model
 
 # One save is several writes and renames, and a file that is written without end must not block the others.
 _SETTLE_SECONDS, _LONGEST_SAVE_SECONDS = 0.1, 2.0
@@ -22,7 +25,7 @@ class Watcher:
     def __init__(self) -> None:
         self._inputs: dict[str, Inputs] = {}
 
-    def open(self, source: str, also: Path | None = None) -> IntentRec | Model:
+    def open(self, source: str, also: Path | None = None) -> "IntentRec | Model":
         """`open_source`. Whatever it reads is followed from now on, even if it fails."""
         named = {file: stamp(file) for file in (str(p.absolute()) for p in (split(source)[0], also) if p)}
         read: Inputs = {}

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from intentrec import Entity, Intent, IntentRec, IntentRecError, Money, defaults
-from intentrec.declare.spec import show
+from intentrec import Entity, Intent, IntentRec, IntentRecError, Money
+from intentrec.declare.spec import dump_default, restore_default, show
 
 CITY = Entity("city", ["Oslo"])
 
@@ -120,4 +120,4 @@ def test_refused_call_changes_nothing():
     "value", ["a", 1, None, Decimal("1.50"), date(2030, 1, 2), timedelta(hours=1), [Money(Decimal(2), "EUR")]]
 )
 def test_default_keeps_its_type(value):
-    assert repr(defaults.restore(defaults.dump(value))) == repr(value)
+    assert repr(restore_default(dump_default(value))) == repr(value)

@@ -17,6 +17,9 @@ EQUALS: dict[str, tuple[str, ...]] = {
     "and": ("&", "n"),
 }
 
+# What an apostrophe joins to the word before it.
+CLITICS = "s|d|ll|re|ve|m"
+
 # The ending of a singular, and that of its plural.
 _ENDINGS = (
     *((ending, ending + "es") for ending in ("s", "x", "z", "ch", "sh", "o")),

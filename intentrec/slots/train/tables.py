@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from intentrec import defaults
-from intentrec.declare.spec import EntitySpec, Gap, IntentSpec, Sentence, Spec
+from intentrec.declare.spec import EntitySpec, Gap, IntentSpec, Sentence, Spec, dump_default
 from intentrec.slots import cues, declared, lexicon, lines, negation
 from intentrec.slots.schema import Kind, Role, Schema
 from intentrec.slots.train.values import Supplies, is_open
@@ -42,7 +41,7 @@ def schema(spec: Spec, intents: list[IntentSpec], supplies: Supplies) -> Schema:
                 kind := numbers[slot.entity.digest],
                 labels.setdefault((slot.name, kind), len(labels)),
                 slot.required,
-                defaults.dump(slot.default),
+                dump_default(slot.default),
                 slot.many,
                 spec.english and spec.negation and slot.name not in exclusions,
                 supplies[intent.name][slot.name].free,
