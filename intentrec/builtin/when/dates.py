@@ -56,8 +56,6 @@ def _read_after_weekday(line: Line, position: int) -> Found | None:
 
 
 def _longest(line: Line, position: int) -> Found | None:
-    if not line.match(_ANY_RULE, position):
-        return None
     best = None
     for pattern, meaning in _RULES:
         if (found := line.match(pattern, position)) and (not best or found.end() > best[0]):
@@ -208,7 +206,7 @@ _RULES: tuple[_Rule, ...] = (
     (rf"M(\d+) (?:[-/] )?{_DAY}(?!am |pm |oclock |U)", _month_then_day),
     (rf"{_DAY}(?:(?<=th )Uday of |of |- )?M(\d+) (?:- (\d\d) (?!M|am |pm ))?", _day_then_month),
     (r"(?:the )?(\d\d?)th ", _day_alone),
-    (r"(\d{4}|\d\d?)(?P<mark>[/.-])(\d\d?)(?:(?P=mark)(\d{1,4}))? ", _in_digits),
+    (r"(\d{4}|\d\d?)([/.-])(\d\d?)(?:\2(\d{1,4}))? ", _in_digits),
     (
         r"(?:this (?=coming|past)|the (?=coming|following|current))?"
         r"(this|current|the|next|coming|following|last|past) "
@@ -224,4 +222,3 @@ _RULES: tuple[_Rule, ...] = (
     (r"(?:the )?([1-4])th quarter (?!past |to )", _quarter),
     (r"(?:the Uyear )?((?:19|20)\d\d) ", _year),
 )
-_ANY_RULE = "|".join(pattern for pattern, _ in _RULES)

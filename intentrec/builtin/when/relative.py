@@ -99,7 +99,7 @@ def _shifted(line: Line, position: int) -> Found | None:
 
 
 def _derived(line: Line, position: int) -> Found | None:
-    for pattern, derive in _DERIVED if line.match(_ANY_DERIVED, position) else ():
+    for pattern, derive in _DERIVED:
         if (lead := line.match(pattern, position)) and (base := _read_base(line, lead.end())):
             return base[0], _derive_from(line, base[1], partial(derive, lead))
     return None
@@ -182,4 +182,3 @@ _DERIVED: tuple[tuple[str, _Derive], ...] = (
     (r"(?:the )?(early|mid|middle of|late) (?:- )?(?=M|\d{4} |(?:this|next|last|the) U)", _third),
     (r"(?:the |(?<!\d ))(Uweek|weekend|(?<=the )W\d) (of|after|before) (?!\d{4} )", _beside),
 )
-_ANY_DERIVED = "|".join(pattern for pattern, _ in _DERIVED)
