@@ -12,7 +12,7 @@ from statistics import fmean
 
 from accuracy.corpora import Corpora, scores, trained
 
-from intentrec.bench import system
+from intentrec.bench import protocols
 from intentrec.formats.logs import Entry
 from intentrec.report.review import review
 
@@ -31,7 +31,7 @@ def trial(corpora, name, seed, lacking, draws):
         return [row for row in corpora.rows(f"{name}/{split}") if row.intent in known + missing]
 
     def bot(*more):
-        return trained(system.declare([row._replace(spans=()) for row in (*examples, *more)]))
+        return trained(protocols.declare([row._replace(spans=()) for row in (*examples, *more)]))
 
     logs, first = {row.text.strip(): row for row in among("train") if row.text not in seen}, bot()
     found = review(first, [*map(Entry, logs)], LABELS)

@@ -8,7 +8,7 @@ from reference.linear import bag, grouped_tfidf, logistic, mean_of, svm, tfidf
 from reference.peer import peer
 from reference.slot_gated import slot_gated
 
-from intentrec.bench.system import intentrec_system
+from intentrec.bench.protocols import intentrec_system
 from intentrec.cli.bench import experiment_options, report
 from intentrec.errors import IntentRecError
 

@@ -11,6 +11,7 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf
 EMOJI = "\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff"
 
 _UNENCODABLE = re.compile("[\x00\ud800-\udfff]")
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _APOSTROPHE = re.compile(r"(?<=\w)[‘’‛`´ʼ′＇](?=\w)")
 _DECORATION = re.compile(
     r"""
@@ -28,6 +29,11 @@ _KEY_TOKEN = re.compile(rf"[^\W{UNSPACED}]+|[^\w\s.,;:!?¿¡…。、'‘’\"�
 def encodable(text: str) -> str:
     """The text with a space for each character that a tokenizer cannot take. Offsets stay the same."""
     return _UNENCODABLE.sub(" ", text)
+
+
+def escaped(text: str) -> str:
+    """The text with its control characters spelt out, so that it cannot drive a terminal."""
+    return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text)
 
 
 def normalise(text: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from intentrec import formats
-from intentrec.bench import system
+from intentrec.bench import protocols
 from intentrec.report import metrics
 
 FEW_SHOT = ("banking77", "clinc150", "hwu64")
@@ -29,7 +29,7 @@ class Corpora:
 
     def declare(self, name, *, slots=True, **settings):
         rows = [row if slots else row._replace(spans=()) for row in self.rows(name)]
-        return system.declare(rows, encoder=self.encoder, **settings)
+        return protocols.declare(rows, encoder=self.encoder, **settings)
 
     def train(self, name, **settings):
         return trained(self.declare(name, **settings))

@@ -11,9 +11,8 @@ from torch.nn import functional
 from torch.nn.utils import rnn
 
 from intentrec import augment
-from intentrec.bench.protocols import Predictor, System
+from intentrec.bench.protocols import Predictor, System, declare
 from intentrec.bench.public import spans_from_tags
-from intentrec.bench.system import declare
 from intentrec.encoder import catalog
 from intentrec.formats import Row, Span
 from intentrec.report.metrics import Prediction

@@ -1,16 +1,18 @@
 """A corpus by name or by path: the built-in one, a public one, or a user's own."""
 
 import re
+import shutil
+import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from intentrec import formats
-from intentrec.bench.download import fetch
 from intentrec.bench.public import PUBLIC
 from intentrec.errors import IntentRecError
 from intentrec.formats import Row
+from intentrec.storage import cache
 
 NAMES = ("ir", *dict.fromkeys(name.partition("-")[0] for name in PUBLIC))
 
@@ -19,6 +21,8 @@ _IR = (
     "Its scores are not comparable with the thesis's tables."
 )
 _SPLIT = re.compile(r"(.+[_-])?(train|valid|validation|val|dev|test)([_-].+)?")
+
+_HOST = "https://raw.githubusercontent.com"
 
 
 class Corpus(NamedTuple):
@@ -61,7 +65,7 @@ def load(name: str, mirror: str | None = None) -> list[Corpus]:
 
 def _public(name: str, mirror: str | None) -> Corpus:
     citation, licence, splits = PUBLIC[name]
-    source = partial(fetch, mirror=mirror)
+    source = partial(_fetch, mirror=mirror)
     return Corpus(
         name, {s: partial(read, source) for s, read in splits.items()}, f"{citation} Licence: {licence}."
     )
@@ -79,3 +83,40 @@ def _files(path: Path) -> dict[str, Path]:
         twice = next(file for file in files if file not in splits.values())
         raise IntentRecError(f"{twice} and {splits[twice.stem.lower()]} are the same split. Move one away.")
     return splits
+
+
+def _fetch(name: str, mirror: str | None) -> Path:
+    """The local copy of OWNER/REPO/COMMIT/PATH: fetched once, and checked against `public.sha256`.
+
+    A mirror is a URL or a folder laid out like the host.
+    """
+    import pooch
+
+    listed = Path(__file__).with_name("public.sha256").read_text(encoding="utf-8").splitlines()
+    checksum = next(line.split()[0] for line in listed if line.split()[1] == name)
+    source, target = f"{(mirror or _HOST).rstrip('/')}/{name}", cache.root() / "corpora" / name
+
+    def transfer(url: str, output: str, owner: Any) -> None:
+        remote = url.lower().startswith(("http://", "https://"))
+        print(f"{'Downloading' if remote else 'Copying'} {url}", file=sys.stderr)
+        if remote:
+            pooch.HTTPDownloader()(url, output, owner)
+        else:
+            shutil.copyfile(Path(url).expanduser(), output)
+
+    pooch.get_logger().setLevel("WARNING")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise IntentRecError(cache.unwritable(error)) from error
+    try:
+        return Path(pooch.retrieve(source, checksum, target.name, target.parent, downloader=transfer))
+    except OSError as error:
+        raise IntentRecError(
+            f"{source} cannot be fetched: {error}. Check the network, or point --mirror at a folder or URL "
+            "that holds OWNER/REPO/COMMIT/PATH."
+        ) from error
+    except ValueError as error:
+        raise IntentRecError(
+            f"{source} does not match its checksum, so it was not kept. Try again, or use another --mirror."
+        ) from error

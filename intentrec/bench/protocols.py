@@ -5,12 +5,16 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
+from intentrec import formats
 from intentrec.errors import IntentRecError
 from intentrec.formats import Row
-from intentrec.report.metrics import Prediction, Scores, score
+from intentrec.recognizer import IntentRec
+from intentrec.report.metrics import Prediction, Scores, predict, score
 from intentrec.text import sentence_key
 
 # A system learns from the rows that it is given and from nothing else.
@@ -27,6 +31,22 @@ _SETTLED, _FEWEST_ROUNDS = 0.01, 5
 class Split(NamedTuple):
     train: Sequence[Row]
     test: Sequence[Row]
+
+
+def intentrec_system(**settings: Any) -> System:
+    """`IntentRec(**settings)`, trained afresh on each call. Only the encoder's features are reused."""
+
+    def train(rows: Sequence[Row]) -> Predictor:
+        model = declare(rows, **settings)
+        return partial(predict, model.train_afresh(model.spec(), model.threshold))
+
+    return train
+
+
+def declare(rows: Sequence[Row], **settings: Any) -> IntentRec:
+    project, model = formats.from_rows(rows), IntentRec(**settings)
+    model.add_project(replace(project, notes=[]))
+    return model
 
 
 def folds(rows: Sequence[Row], seed: int) -> Iterator[Split]:
@@ -77,9 +97,9 @@ def by_intent(rows: Iterable[Row]) -> dict[str | None, list[Row]]:
 def run(system: System, split: Split, threshold: float = 0.5) -> Scores:
     """Train and score once. With no out-of-scope row to test, the best intent counts, as in the papers."""
     start = time.perf_counter()
-    predict = system(split.train)
+    predictor = system(split.train)
     trained = time.perf_counter()
-    predictions = predict([row.text for row in split.test])
+    predictions = predictor([row.text for row in split.test])
     parse_ms = 1000 * (time.perf_counter() - trained) / len(split.test)
     closed = all(row.intent is not None for row in split.test)
     sizes = {"train_size": len(split.train), "test_size": len(split.test)}

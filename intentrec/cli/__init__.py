@@ -3,7 +3,6 @@
 import atexit
 import gc
 import io
-import re
 import sys
 import warnings
 from importlib import import_module
@@ -14,10 +13,10 @@ import click
 
 from intentrec import installed
 from intentrec.errors import IntentRecError, IntentRecWarning
+from intentrec.text import escaped
 
 _COMMANDS = ["train", "parse", "test", "review", "bench", "import", "export", "serve"]
 # What a terminal acts on, apart from newlines and tabs, and what turns text round.
-_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class _Commands(click.Group):
@@ -62,10 +61,6 @@ class _Commands(click.Group):
 def echo(text: str, *, err: bool = False) -> None:
     """Print text that may hold names from a bot or a file."""
     click.echo(escaped(text), err=err)
-
-
-def escaped(text: str) -> str:
-    return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text)
 
 
 def show_error(error: IntentRecError) -> None:

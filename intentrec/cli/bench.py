@@ -102,7 +102,7 @@ def command(
     CORPUS is ir (built in, model-written, and the default), a file or folder of your own, or one of
     banking77, clinc150, hwu64, atis, snips, braun and hint3, which are downloaded.
     """
-    from intentrec.bench.system import intentrec_system
+    from intentrec.bench.protocols import intentrec_system
 
     conditions = {"intentrec": (augment, negation)}
     if sweep == "scaling":
@@ -131,24 +131,24 @@ def report(
     **choices: Any,
 ) -> None:
     """Run the experiment and print it. `settings` adds keys to the results of each system."""
-    from intentrec.bench import corpora, experiments, plots, tables
+    from intentrec.bench import corpora, experiments, results
 
     plan, chosen = experiments.Plan(**choices), corpora.load(corpus, mirror)
     if plot:
         if not (scaling or plan.protocol == "sampling"):
             raise click.UsageError("--plot draws a curve. Add --protocol sampling, or --sweep scaling.")
-        plots.check(plot)
+        results.check_plot(plot)
     credits = list(dict.fromkeys(one.credit for one in chosen if one.credit))
     for credit in credits:
         click.echo(credit + "\n", err=as_json)
-    results = [{**r, **settings.get(r["system"], {})} for r in experiments.run(chosen, systems, plan)]
+    records = [{**r, **settings.get(r["system"], {})} for r in experiments.run(chosen, systems, plan)]
     if as_json:
-        click.echo(json.dumps({**_overall(results), "credits": credits, "results": results}))
+        click.echo(json.dumps({**_overall(records), "credits": credits, "results": records}))
     else:
-        click.echo(f"Protocol: {results[0]['protocol']}. Scores are in percent, except MCC.\n")
-        click.echo(tables.results_text(results))
+        click.echo(f"Protocol: {records[0]['protocol']}. Scores are in percent, except MCC.\n")
+        click.echo(results.as_text(records))
     if plot:
-        plots.draw(results, "augment" if scaling else "examples", plot)
+        results.plot(records, "augment" if scaling else "examples", plot)
 
 
 def _overall(results: Sequence[dict[str, Any]]) -> dict[str, Any]:

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, cast
 import click
 
 from intentrec import decoding
-from intentrec.cli import echo, escaped
+from intentrec.cli import echo
 from intentrec.parallel import map_on_cores
 from intentrec.parser import Parser
 from intentrec.result import Result
 from intentrec.sources import open_source
+from intentrec.text import escaped
 from intentrec.values import to_json
 
 if TYPE_CHECKING:

@@ -39,7 +39,8 @@ def command(source: str, logs: Path, count: int, output: Path | None, as_json: b
     LOGS has one message a line, or is a sheet or JSON Lines file with a text column.
     """
     from intentrec.formats import logs as log_files
-    from intentrec.report.review import labelling, review
+    from intentrec.report import labelling
+    from intentrec.report.review import review
 
     earlier = _earlier(output, logs) if output else []
     entries, model = log_files.read(logs), open_source(source)

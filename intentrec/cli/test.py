@@ -49,10 +49,9 @@ def command(
     )
     echo(json.dumps(found) if as_json else wording.as_text(found))
     if html:
-        from intentrec.report.page import as_html
-
         try:
-            html.write_text(as_html(found, model.name or source), encoding="utf-8", errors="backslashreplace")
+            page = wording.as_html(found, model.name or source)
+            html.write_text(page, encoding="utf-8", errors="backslashreplace")
         except OSError as error:
             raise IntentRecError(f"The page cannot be written to {html}: {error.strerror}.") from error
     if fail_under is not None and not found["accuracy"] >= fail_under:

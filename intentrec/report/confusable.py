@@ -1,16 +1,19 @@
 """Examples that look mislabelled, and intents that overlap."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from intentrec.encoder.cached import CachedEncoder
 from intentrec.encoder.network import Encoder
 from intentrec.formats import Row
 from intentrec.report.advice import Advice
 from intentrec.report.cross_validation import Declaration
-from intentrec.report.rivals import Rival, rivals, unit_vectors
 from intentrec.text import sentence_key
+from intentrec.training.rows import sample
 
 # Chosen with wrong labels planted in public training sets. The smaller margin needs the model to agree.
 _CLEAR_MARGIN, _LIKELY_MARGIN = 0.25, 0.15
@@ -22,6 +25,19 @@ _INSEPARABLE = 0.4
 _PROBED, _RIDGE = 400, 0.05
 
 Pair = frozenset[str | None]
+
+# Each example is compared with at most this many of an intent, so the work grows in step with the bot.
+_COMPARED = 100
+_CHUNK = 512
+
+
+class Rival(NamedTuple):
+    """An example, and the other intent whose examples it is most like."""
+
+    row: Row
+    nearest: Row  # the closest example of the other intent
+    similarity: float
+    margin: float  # how much more like that intent it is than like the rest of its own
 
 
 def confusable(
@@ -37,7 +53,7 @@ def confusable(
     """
     firsts = [declaration.rows[0] for declaration in declared if declaration.intent is not None]
     owners = Counter(key for key, _ in {(_key(row), row.intent) for row in firsts})
-    near = list(rivals(list({_key(row): row for row in firsts if owners[_key(row)] == 1}.values()), encoder))
+    near = list(_rivals(list({_key(row): row for row in firsts if owners[_key(row)] == 1}.values()), encoder))
     tops = {_key(row): top for row, top in tested if held_out}
     wrong = [rival for rival in near if _is_doubtful(rival, tops.get(_key(rival.row)))]
     told = {_key(rival.row) for rival in wrong} | {key for key, count in owners.items() if count > 1}
@@ -101,11 +117,9 @@ def _error(rows: Sequence[Row], encoder: Encoder) -> float:
     Nearness cannot tell opposites from synonyms: "volume up" is nearest to "volume down". But opposites all
     differ in one direction, which the rule finds.
     """
-    rows = rows[:: 1 + len(rows) // _PROBED]
-    vectors, signs = (
-        unit_vectors(rows, encoder),
-        np.array([row.intent == rows[0].intent for row in rows]) * 2 - 1,
-    )
+    rows = [rows[index] for index in _sampled(rows, range(len(rows)), _PROBED)]
+    vectors = _unit_vectors(rows, encoder)
+    signs = np.array([row.intent == rows[0].intent for row in rows]) * 2 - 1
     inverse = np.linalg.inv(vectors @ vectors.T + _RIDGE * np.eye(len(rows)))
     wrong = (signs - inverse @ signs / inverse.diagonal()) * signs < 0
     # Each intent counts alike, or always guessing the larger would pass for a rule.
@@ -121,3 +135,47 @@ def _crossings(pairs: list[tuple[str | None, str | None]]) -> dict[Pair, tuple[i
         for pair, (n, total) in counts.items()
         if n >= max(_OVERLAP_COUNT, _OVERLAP_SHARE * total)
     }
+
+
+def _sampled(rows: Sequence[Row], indices: Iterable[int], size: int) -> list[int]:
+    by_text = {rows[index].text: index for index in indices}
+    return [by_text[text] for text in sample(by_text, size)]
+
+
+def _unit_vectors(rows: Sequence[Row], encoder: Encoder) -> NDArray[np.float32]:
+    features = CachedEncoder(encoder).stream([row.text for row in rows])
+    vectors = np.array([found.layers[:, -1].mean(axis=0, dtype=np.float32) for found in features])
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors
+
+
+def _rivals(rows: Sequence[Row], encoder: Encoder) -> Iterator[Rival]:
+    """Likeness to an intent is the mean cosine to its two closest examples. It takes three to judge."""
+    members: dict[str | None, list[int]] = {}
+    for index, row in enumerate(rows):
+        members.setdefault(row.intent, []).append(index)
+    if len(members) < 2:
+        return
+    vectors = _unit_vectors(rows, encoder)
+    compared = [np.array(_sampled(rows, own, _COMPARED)) for own in members.values()]
+    position = {intent: k for k, intent in enumerate(members)}
+    for start in range(0, len(rows), _CHUNK):
+        chunk = np.arange(start, min(start + _CHUNK, len(rows)))
+        likeness = np.stack([_likeness(vectors, chunk, others) for others in compared], axis=1)
+        for index, scores in enumerate(likeness, start):
+            row = rows[index]
+            if len(members[row.intent]) >= 3:
+                own, scores[position[row.intent]] = scores[position[row.intent]], -np.inf
+                others = compared[scores.argmax()]
+                cosines = vectors[others] @ vectors[index]
+                yield Rival(
+                    row, rows[others[cosines.argmax()]], float(cosines.max()), float(scores.max() - own)
+                )
+
+
+def _likeness(
+    vectors: NDArray[np.float32], chunk: NDArray[np.intp], others: NDArray[np.intp]
+) -> NDArray[np.float32]:
+    cosines = np.where(chunk[:, None] == others, -1, vectors[chunk] @ vectors[others].T)
+    closest: NDArray[np.float32] = np.sort(cosines, axis=1)[:, -2:].mean(axis=1)
+    return closest

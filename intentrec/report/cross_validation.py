@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from heapq import nsmallest
 from typing import NamedTuple
 
 from intentrec import progress
@@ -16,6 +15,7 @@ from intentrec.report.lines import Lines
 from intentrec.report.metrics import Prediction, predict
 from intentrec.text import sentence_key
 from intentrec.training.examples import render
+from intentrec.training.rows import sample
 
 # A template of thousands of sentences would otherwise be the whole score.
 _ROWS_PER_TEMPLATE = 3
@@ -36,9 +36,7 @@ def declarations(model: IntentRec, spec: Spec, lines: Lines) -> list[Declaration
     for intent in spec.intents:
         for group in intent.groups:
             origin = lines.of_group(model.intents[intent.name], group)
-            examples = [
-                render(s, intent, spec.language) for s in nsmallest(_ROWS_PER_TEMPLATE, group, digest)
-            ]
+            examples = [render(s, intent, spec.language) for s in sample(group, _ROWS_PER_TEMPLATE)]
             rows = [Row(text, intent.name, tuple(Span(*m) for m in at), origin, {}) for text, at in examples]
             found.append(Declaration(intent.name, group, origin, rows))
     for text, call in sorted(

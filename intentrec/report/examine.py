@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +10,16 @@ from intentrec import formats
 from intentrec.bundle import Model
 from intentrec.encoder import catalog
 from intentrec.errors import IntentRecError
-from intentrec.formats import Row, Span
+from intentrec.formats import Row, Span, jsonl
+from intentrec.parser import Parser
 from intentrec.recognizer import IntentRec
-from intentrec.report import advice, cross_validation, metrics, values
+from intentrec.report import advice, cross_validation, metrics
 from intentrec.report.advice import Advice
 from intentrec.report.confusable import confusable
 from intentrec.report.lines import Lines, shown
 from intentrec.report.metrics import Prediction, predict
-from intentrec.report.threshold import raised, suggest
+from intentrec.result import Result
+from intentrec.values import to_json
 
 Report = dict[str, Any]
 
@@ -28,7 +31,7 @@ def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -
         rows = [row._replace(origin=shown(row.origin)) for row in formats.read_rows(labelled)]
         if not rows:
             raise IntentRecError(f"{labelled} holds no labelled sentences. Add some, or leave the file out.")
-        rows = values.with_spans(rows, model)
+        rows = _with_spans(rows, model)
         predictions = predict(model, [row.text for row in rows])
         found += advice.unknown_labels(rows, model.engine().reader.intents)
     elif isinstance(model, Model):
@@ -50,7 +53,7 @@ def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -
     found += advice.misfires(rows, predictions, threshold)
     if labelled:
         found += advice.unserved(rows, predictions, threshold)
-    suggestion = suggest(rows, predictions, threshold)
+    suggestion = advice.suggest(rows, predictions, threshold)
     return {
         "method": "labelled file" if labelled else "cross-validation",
         "sentences": len(rows),
@@ -60,7 +63,7 @@ def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -
         "suggested_threshold": suggestion.threshold,
         "threshold_advice": suggestion.reason,
         "suggested_thresholds": {
-            name: own.threshold for name, own in raised(rows, predictions, threshold).items()
+            name: own.threshold for name, own in advice.raised(rows, predictions, threshold).items()
         },
         "advice": [item.to_dict() for item in found],
         **_details(rows, predictions, threshold),
@@ -112,3 +115,43 @@ def _miss(row: Row, prediction: Prediction, answer: str | None, found: Sequence[
         "slots_missed": only_in(row.spans, found),
         "slots_extra": only_in(found, row.spans),
     }
+
+
+def _with_spans(rows: Sequence[Row], model: Parser) -> list[Row]:
+    """Spans for the rows that give their slots as values, like `Result.slots`, in place of offsets.
+
+    A value is met by a match that has it as its value or its text, or by its slot's default.
+    """
+    parse = Model(model.engine(), 0.0).parse
+    return [
+        row._replace(spans=_spans(row, parse(row.text)))
+        if isinstance(row.extra.get("slots"), dict) and not row.spans
+        else row
+        for row in rows
+    ]
+
+
+def _spans(row: Row, result: Result) -> tuple[Span, ...]:
+    """A value that is neither met nor in the text has an empty span, which no match can equal."""
+    matches = {Span(match.start, match.end, match.slot): match for match in result.entities}
+    # A refused value is in no `slots`, so finding it is no fault.
+    spans = [span for span, match in matches.items() if match.negated]
+    for slot, value in jsonl.slot_values(row):
+        own = {span: match for span, match in matches.items() if span.name == slot and span not in spans}
+        met = [span for span, match in own.items() if _same(value, match.value) or _same(value, match.text)]
+        is_default = not own and _same(value, result.slots.get(slot))
+        if met or not is_default:
+            spans.append(met[0] if met else jsonl.locate(value, slot, row.text, spans) or Span(0, 0, slot))
+    return tuple(sorted(spans))
+
+
+def _same(wanted: object, found: object) -> bool:
+    found = to_json(found)
+    if isinstance(wanted, dict) and isinstance(found, dict):
+        return all(_same(value, found.get(key)) for key, value in wanted.items())
+    if isinstance(wanted, int | float):
+        try:
+            return Decimal(str(wanted)) == Decimal(str(found))
+        except InvalidOperation:
+            return False
+    return str(wanted).casefold() == str(found).casefold()

@@ -1,12 +1,18 @@
-"""The report in words: whole for a terminal, and in pieces for the page."""
+"""The report in words, for a terminal and as a page."""
 
+from collections import Counter
+from collections.abc import Sequence
+from importlib.resources import files
 from typing import Any
 
 from intentrec.declare.tracking import Origin
 from intentrec.report.examine import Report
-from intentrec.report.terminal import printable, table
+from intentrec.text import escaped
 
 _SHOWN_PAIRS = 10
+
+# A larger matrix cannot be read, and grows with the square of the intents.
+_MATRIX_SIZE = 80
 
 
 def as_text(report: Report) -> str:
@@ -23,6 +29,40 @@ def as_text(report: Report) -> str:
         ", ".join(f"{name} {value}" for name, value in headline(report).items()) + f"\n{method(report)}",
     ]
     return "\n\n".join(filter(None, sections))
+
+
+def as_html(report: Report, title: str) -> str:
+    """One page, with no script and nothing to load."""
+    import jinja2
+
+    weakest = sorted(report["intents"], key=lambda intent: intent["f1"])
+    misses: dict[str | None, list[Report]] = {intent["name"]: [] for intent in weakest}
+    for miss in report["misses"]:
+        misses[miss["expected"]].append(miss)
+    counts = {(pair["expected"], pair["answer"]): pair["count"] for pair in report["confusion"]}
+    errors: Counter[str | None] = Counter()
+    for (expected, answer), count in counts.items():
+        if expected != answer:
+            errors.update({expected: count, answer: count})
+    worst = sorted(report["intents"], key=lambda intent: -errors[intent["name"]])[:_MATRIX_SIZE]
+    matrix = [intent for intent in report["intents"] if intent in worst]
+    if any(answer is None for _, answer in counts) and all(intent["name"] for intent in matrix):
+        matrix.append({"name": None, "support": 0})
+    source = (files(__package__) / "page.html").read_text(encoding="utf-8")
+    template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    page: str = template.render(
+        report=report,
+        title=title,
+        weakest=weakest,
+        # Anchors are numbers, since a name may hold anything.
+        anchors={name: f"misses-{n}" for n, name in enumerate(misses) if misses[name]},
+        misses=misses,
+        counts=counts,
+        matrix=matrix,
+        left_out=len(report["intents"]) - len(worst),
+        words={say.__name__: say for say in (headline, method, place, confused, fault)},
+    )
+    return page
 
 
 def headline(report: Report) -> dict[str, str]:
@@ -81,4 +121,16 @@ def _scores(kind: str, items: list[dict[str, Any]]) -> str:
 
 
 def _section(title: str, lines: list[str]) -> str:
-    return "\n".join([title, *(f"  {printable(line)}" for line in lines)]) if lines else ""
+    return "\n".join([title, *(f"  {escaped(line)}" for line in lines)]) if lines else ""
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]], labels: int = 1) -> str:
+    """The first `labels` columns are set to the left, and the figures to the right."""
+    lines = [[escaped(cell) for cell in line] for line in (header, *rows)]
+    widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * (width - 1) + ("-" if i < labels else ":") for i, width in enumerate(widths)])
+    padded = (
+        [cell.ljust(widths[i]) if i < labels else cell.rjust(widths[i]) for i, cell in enumerate(line)]
+        for line in lines
+    )
+    return "\n".join(f"| {' | '.join(line)} |" for line in padded)

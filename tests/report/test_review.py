@@ -15,7 +15,8 @@ from intentrec import IntentRecError
 from intentrec.cli import main
 from intentrec.formats import logs
 from intentrec.formats.logs import Entry
-from intentrec.report.review import grouping, labelling, reading, review
+from intentrec.report import labelling
+from intentrec.report.review import review
 from intentrec.sources import open_source
 from intentrec.text import sentence_key
 
@@ -77,8 +78,8 @@ def test_a_message_cannot_drive_the_terminal():
 
 def test_large_logs_are_sampled_and_later_messages_join_the_groups(shop, monkeypatch):
     entries = [Entry(f"{text} {end}") for text in PASSWORD for end in ("now", "today", "again", "quickly")]
-    monkeypatch.setattr(reading, "_MOST_MESSAGES", 16)
-    monkeypatch.setattr(grouping, "_MOST_CLUSTERED", 6)
+    monkeypatch.setattr("intentrec.report.review._MOST_MESSAGES", 16)
+    monkeypatch.setattr("intentrec.report.review._MOST_CLUSTERED", 6)
     found = review(shop, entries, 3)
     assert (found.passed_over, len(found.to_label)) == (4, 3)
     assert len(found.groups[0]) > 12

@@ -2,9 +2,9 @@ import pytest
 
 from intentrec import Intent, IntentRec
 from intentrec.report import advice
+from intentrec.report.advice import raised, suggest
 from intentrec.report.examine import examine
 from intentrec.report.metrics import Prediction
-from intentrec.report.threshold import raised, suggest
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,8 @@ import click
 
 from intentrec.errors import IntentRecError
 from intentrec.parser import Parser
-from intentrec.report.review.reading import Message
-from intentrec.report.terminal import printable
-from intentrec.text import spoken
+from intentrec.report.review import Message
+from intentrec.text import escaped, spoken
 from intentrec.turn import Turn
 
 _KEYS = "1-9: that intent   n: none   o: other or new intent   s: skip   u: undo   q: quit"
@@ -61,9 +60,9 @@ def label(model: Parser, messages: Sequence[Message], labels: Labels, new: Seque
         logged = [message.logged] if message.logged in known else []
         offered = list(dict.fromkeys([*message.likeliest, *logged, *reversed(added)]))[:9]
         choices = {str(number): name for number, name in enumerate(offered, 1)}
-        click.echo(f"\n[{at + 1}/{len(messages)}] {click.style(printable(message.text), bold=True)}")
+        click.echo(f"\n[{at + 1}/{len(messages)}] {click.style(escaped(message.text), bold=True)}")
         shown = (f"{key}: {name}{' (logged)' * (name in logged)}" for key, name in choices.items())
-        click.echo(printable("   ".join(shown)))
+        click.echo(escaped("   ".join(shown)))
         while (key := click.getchar().lower()) not in {*choices, *"nosuq"}:
             if not key:
                 return
@@ -81,7 +80,7 @@ def label(model: Parser, messages: Sequence[Message], labels: Labels, new: Seque
             found = engine.slots.entities(message.text, engine.encoder.encode(message.text), name or "", turn)
             spans = [{"start": match.start, "end": match.end, "name": match.slot} for match in found]
             labels.add({"text": message.text, "intent": name} | ({"entities": spans} if spans else {}))
-            click.echo(printable("  ".join([f"-> {name}", *(f"{m.slot}={m.text!r}" for m in found)])))
+            click.echo(escaped("  ".join([f"-> {name}", *(f"{m.slot}={m.text!r}" for m in found)])))
             added += [name] if name and name not in known else []
             answered.append(at)
             at += 1
@@ -95,6 +94,6 @@ def _ask_name(known: Sequence[str]) -> str | None:
     if spoken(typed) in by_words:
         return by_words[spoken(typed)]
     for close in get_close_matches(spoken(typed), by_words, n=1, cutoff=0.8):
-        if click.confirm(printable(f"Did you mean {by_words[close]}?")):
+        if click.confirm(escaped(f"Did you mean {by_words[close]}?")):
             return by_words[close]
     return typed
