@@ -22,6 +22,7 @@ _DECORATION = re.compile(
     f"| [{EMOJI}]+",
     re.VERBOSE,
 )
+_WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|\ufe0f")
 _UNUSUAL = re.compile(r"[^ -%'-)+-;=?A-Za-z]")
 _KEY_TOKEN = re.compile(rf"[^\W{UNSPACED}]+|[^\w\s.,;:!?¿¡…。、'‘’\"“”()\-]")
 
@@ -56,7 +57,9 @@ def sentence_key(text: str, *, may_be_empty: bool = False) -> str:
 
 def spoken(name: str) -> str:
     """A program's name for something as words: "book table" for `BookTable`."""
-    return re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).lower().strip() or name
+    # `\w` would leave out the vowel signs of many scripts.
+    kept = (char if unicodedata.category(char)[0] in "LMN" else " " for char in _WORD_BREAK.sub(" ", name))
+    return " ".join("".join(kept).lower().split()) or name
 
 
 def stable_hash(text: str) -> int:

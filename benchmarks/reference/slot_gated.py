@@ -12,9 +12,9 @@ from torch.nn.utils import rnn
 
 from intentrec import augment
 from intentrec.bench.protocols import Predictor, System, declare
-from intentrec.bench.public import spans_from_tags
 from intentrec.encoder import catalog
 from intentrec.formats import Row, Span
+from intentrec.formats.rows import spans_from_tags
 from intentrec.report.metrics import Prediction
 from intentrec.training.examples import render
 

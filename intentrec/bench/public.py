@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from intentrec.declare.tracking import Origin
 from intentrec.formats import Row, Span
+from intentrec.formats.files import on_disk
+from intentrec.formats.rows import from_iob
 
 Fetch = Callable[[str], Path]
 
@@ -30,38 +32,10 @@ class Public(NamedTuple):
     splits: dict[str, Callable[[Fetch], list[Row]]]
 
 
-def _lines(path: Path) -> list[str]:
-    return [line.strip() for line in path.read_text(encoding="utf-8").rstrip("\n").split("\n")]
-
-
-def _read_labelled(folder: str, fetch: Fetch) -> list[Row]:
-    """`seq.in` holds a sentence a line, and `label` its intent."""
-    texts = fetch(f"{folder}/seq.in")
-    pairs = zip(_lines(texts), _lines(fetch(f"{folder}/label")), strict=True)
-    return [
-        Row(text, None if label == "oos" else label, (), Origin(str(texts), number), {})
-        for number, (text, label) in enumerate(pairs, 1)
-    ]
-
-
-def _read_tagged(folder: str, fetch: Fetch) -> list[Row]:
-    """`seq.out` adds a BIO tag for each word."""
-    rows = []
-    for row, tags in zip(_read_labelled(folder, fetch), _lines(fetch(f"{folder}/seq.out")), strict=True):
-        text = " ".join(row.text.split())
-        rows.append(row._replace(text=text, spans=spans_from_tags(text, tags.split())))
-    return rows
-
-
-def spans_from_tags(text: str, tags: list[str]) -> tuple[Span, ...]:
-    """The spans for one BIO tag a word. A stray I starts a span, as in the CoNLL scorer."""
-    spans: list[Span] = []
-    for word, tag, last in zip(re.finditer(r"\S+", text), tags, ["O", *tags], strict=False):
-        if tag.startswith("I-") and tag[2:] == last[2:]:
-            spans[-1] = spans[-1]._replace(end=word.end())
-        elif tag != "O":
-            spans.append(Span(word.start(), word.end(), tag[2:]))
-    return tuple(spans)
+def _read_iob(folder: str, fetch: Fetch, *, tagged: bool = False) -> list[Row]:
+    texts, intents = (on_disk(fetch(f"{folder}/{name}")) for name in ("seq.in", "label"))
+    rows = from_iob(texts, intents, on_disk(fetch(f"{folder}/seq.out")) if tagged else None)
+    return [row._replace(intent=None) if row.intent == "oos" else row for row in rows]
 
 
 def _read_braun(name: str, training: bool, fetch: Fetch) -> list[Row]:
@@ -102,14 +76,16 @@ def _few_shot(folder: str, citation: str, licence: str, *extra: str) -> Public:
     return Public(
         f"{citation} {_FEW_SHOT_SPLITS}",
         licence,
-        {name: partial(_read_labelled, at) for name, at in splits.items()},
+        {name: partial(_read_iob, at) for name, at in splits.items()},
     )
 
 
 def _slot_gated(folder: str, citation: str, licence: str) -> Public:
     splits = {name: f"{_SLOT_GATED}/{folder}/{name}" for name in ("train", "valid", "test")}
     return Public(
-        f"{citation} {_GOO_SPLIT}", licence, {name: partial(_read_tagged, at) for name, at in splits.items()}
+        f"{citation} {_GOO_SPLIT}",
+        licence,
+        {name: partial(_read_iob, at, tagged=True) for name, at in splits.items()},
     )
 
 

@@ -11,6 +11,7 @@ import click
 from intentrec import formats
 from intentrec.cli import echo
 from intentrec.errors import IntentRecError
+from intentrec.formats.rows import JSON_LINES
 from intentrec.sources import open_source
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def command(source: str, logs: Path, count: int, output: Path | None, as_json: b
 
 def _earlier(output: Path, logs: Path) -> list[formats.Row]:
     """The labels that the file has. All that could keep an answer from being saved is checked now."""
-    if output.suffix.lower() not in (".jsonl", ".ndjson"):
+    if output.suffix.lower() not in JSON_LINES:
         raise IntentRecError(f"Labels are JSON Lines, which {output} is not named as. Write -o labels.jsonl.")
     if not output.parent.is_dir():
         raise IntentRecError(f"{output} cannot be written: there is no folder {output.parent}. Create it.")

@@ -50,27 +50,27 @@ class Tracked:
     """Passes a change up from an entity to its intents and their models, so that parsing checks one flag."""
 
     def __init__(self) -> None:
-        # A list is safe to walk while another thread appends to it, and a WeakSet is not.
-        self._users: list[weakref.ref[Tracked]] = []
+        # By id. A dict is safe to copy while another thread adds to it, and a WeakSet is not.
+        self._users: dict[int, weakref.ref[Tracked]] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy has none of the original's users. Each user that is copied with it signs up again."""
         own = {
             key: copy(value) if isinstance(value, dict | set) else value for key, value in vars(self).items()
         }
-        return own | {"_users": []}
+        return own | {"_users": {}}
 
     def add_user(self, user: "Tracked") -> None:
-        self._users = [ref for ref in self._users if ref() not in (None, user)] + [weakref.ref(user)]
+        users, key = self._users, id(user)
+        users[key] = weakref.ref(user, lambda _: users.pop(key, None))
 
     def users(self) -> list[Any]:
         """The intents that have this entity, or the models that have this intent."""
-        return [user for ref in self._users if (user := ref()) is not None]
+        return [user for ref in self._users.copy().values() if (user := ref()) is not None]
 
     def mark_changed(self) -> None:
-        for ref in self._users:
-            if (user := ref()) is not None:
-                user.mark_changed()
+        for user in self.users():
+            user.mark_changed()
 
 
 class Setting(Generic[T]):

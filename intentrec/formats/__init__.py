@@ -1,4 +1,4 @@
-"""Readers for labelled sentences and for other tools' projects. Each is imported when a file needs it."""
+"""Readers for labelled sentences and for other tools' projects."""
 
 import gc
 import warnings
@@ -8,8 +8,9 @@ from pathlib import Path
 
 from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.formats import build, detect, labels
-from intentrec.formats.draft import Draft
-from intentrec.formats.project import Project, Row, Span
+from intentrec.formats.build import Project
+from intentrec.formats.draft import Draft, Row, Span
+from intentrec.text import MAX_TEXT_LENGTH
 
 __all__ = ["Project", "Row", "Span", "from_rows", "read", "read_rows"]
 
@@ -44,9 +45,15 @@ def read_rows(path: Path) -> list[Row]:
     if draft.rows:
         for note in draft.notes():
             warnings.warn(note, IntentRecWarning, stacklevel=2)
+    for row in draft.rows:
+        if len(row.text) > MAX_TEXT_LENGTH:
+            raise IntentRecError(
+                f"{row.origin}: the sentence has {len(row.text):,} characters; "
+                f"the limit is {MAX_TEXT_LENGTH:,}. Shorten it."
+            )
     return draft.rows + [
         Row(text, intent, tuple(Span(*label[:3]) for label in found), origin, {})
-        for text, intent, found, origin in labels.settle(draft, draft.examples + draft.held_out)
+        for text, intent, found, origin in labels.fit(draft, draft.examples + draft.held_out)
         if not any(label.blank for label in found)
     ]
 

@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 from intentrec.errors import IntentRecError
-from intentrec.formats import choosing, markup
-from intentrec.formats.draft import Draft, Piece, assemble
+from intentrec.formats import files
+from intentrec.formats.draft import Draft, Piece, assemble, split_markup
 from intentrec.formats.tree import Node
+from intentrec.text import spoken
 
 _BUILTIN = {
     "AMAZON.DATE": "date",
@@ -25,8 +26,8 @@ _SLOT = re.compile(r"\{(?:(?P<text>[^{}|]*)\|)?(?P<slot>[^{}|]+)\}")
 def read(root: Node, draft: Draft) -> None:
     model = root.unwrap("interactionModel")
     # The model does not hold its locale, but Amazon's tools name the file after it.
-    if locale := choosing.locale(Path(root.origin.file).name):
-        draft.speak(locale, root.origin)
+    if locale := files.locale(Path(root.origin.file).name):
+        draft.set_language(locale, root.origin)
     for item in model["languageModel"]["types"]:
         _type(item, draft)
     rules = {
@@ -42,12 +43,12 @@ def read(root: Node, draft: Draft) -> None:
 
 def _type(item: Node, draft: Draft) -> None:
     name = item["name"].name
-    kind = draft.kind(name, item.origin)
+    entity = draft.entity(name, item.origin)
     for value in item["values"]:
         if isinstance(value.value, str):
-            kind.add(value.text)
+            entity.add(value.text)
             continue
-        kind.add(value["name"]["value"].text, value["name"]["synonyms"].texts)
+        entity.add(value["name"]["value"].text, value["name"]["synonyms"].texts)
         if value["id"]:
             draft.note("The ids of values are left out, so slots give the value itself", value.origin, name)
     if item["valueSupplier"]:
@@ -66,21 +67,21 @@ def _intent(intent: Node, rules: dict[tuple[str, str], Node], draft: Draft) -> N
     types = {slot["name"].name: slot["type"].optional or slot["name"].name for slot in intent["slots"]}
     is_fallback = name == "AMAZON.FallbackIntent"
     for sample in intent["samples"]:
-        pieces = markup.split(sample.text, _SLOT, piece)
+        pieces = split_markup(sample.text, _SLOT, piece)
         draft.examples.append(assemble(None if is_fallback else name, pieces, sample.origin))
     if is_fallback:
         return
-    topic = draft.topic(name, intent.origin)
+    drafted = draft.intent(name, intent.origin)
     if standard := re.fullmatch(r"AMAZON\.(\w+)Intent", name):
-        topic.description = re.sub("(?<=[a-z])(?=[A-Z])", " ", standard[1]).lower()
+        drafted.description = spoken(standard[1])
     for slot in intent["slots"]:
         key = slot["name"].name
         entity, rule = types[key], rules.get((name, key), slot)
         if entity in _PATTERNS:
-            draft.kind(entity, slot.origin).patterns = [_PATTERNS[entity]]
+            draft.entity(entity, slot.origin).patterns = [_PATTERNS[entity]]
         elif entity.startswith("AMAZON.") and entity not in _FREE_TEXT:
-            draft.system_kind(entity, _BUILTIN.get(entity), slot.origin)
+            draft.system_entity(entity, _BUILTIN.get(entity), slot.origin)
         required, many = rule["elicitationRequired"].flag(), slot["multipleValues"]["enabled"].flag()
-        topic.slots[key, entity] = {"required": required, "many": many}
+        drafted.slots[key, entity] = {"required": required, "many": many}
         if slot["samples"]:
             draft.note("Samples of answers to a prompt are left out; pass expect= to parse", slot.origin, key)

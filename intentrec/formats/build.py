@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from intentrec.declare.entity import Entity
 from intentrec.declare.intent import Intent
@@ -11,33 +12,44 @@ from intentrec.declare.sentence import merge
 from intentrec.declare.spec import Gap, Group, Sentence, show
 from intentrec.declare.tracking import Origin, declared_at
 from intentrec.errors import IntentRecError
-from intentrec.formats import entities, jsonl, labels
-from intentrec.formats.draft import Draft, Example, Label, look
-from intentrec.formats.project import Project, Row
+from intentrec.formats import entities, labels, rows
+from intentrec.formats.draft import Draft, Example, Label, Row, name_key
+
+
+@dataclass
+class Project:
+    """A file's declarations. `notes` says what was changed or left out, and `spare` holds unused entities."""
+
+    intents: list[Intent]
+    none: dict[str, Origin]
+    language: str | None
+    notes: list[str]
+    spare: list[Entity]
 
 
 def project(draft: Draft, none: set[str]) -> Project:
     """`none` names the intents whose examples become None examples."""
-    rows = [_example(row, draft) for row in draft.rows]
-    settled = labels.settle(draft, rows + draft.examples)
-    for example in settled + draft.templates:
+    fitted = labels.fit(draft, [_example(row, draft) for row in draft.rows] + draft.examples)
+    for example in fitted + draft.templates:
         if example.intent is not None:
-            draft.topic(example.intent, example.origin)
-    if unknown := [name for name in none if not draft.family(name)]:
-        raise IntentRecError(f"There is no intent {min(unknown)!r} to make None examples of. Check the name.")
-    none = {member for name in none for member in draft.family(name)}
-    examples, templates = _by_intent(settled, none), _by_intent(draft.templates, none)
-    looks: dict[str, str] = {}
-    for name, topic in draft.topics.items():
-        if (first := looks.setdefault(look(name), name)) != name:
-            draft.note("Intents whose names look alike are kept apart", topic.origin, (first, name))
+            draft.intent(example.intent, example.origin)
+    if unknown := [name for name in none if not draft.intents_under(name)]:
+        close = get_close_matches(min(unknown), draft.intents, n=1)
+        step = f"Did you mean {close[0]!r}?" if close else "Check the name."
+        raise IntentRecError(f"There is no intent {min(unknown)!r} to make None examples of. {step}")
+    none = {member for name in none for member in draft.intents_under(name)}
+    examples, templates = _by_intent(fitted, none), _by_intent(draft.templates, none)
+    spellings: dict[str, str] = {}
+    for name, drafted in draft.intents.items():
+        if (first := spellings.setdefault(name_key(name), name)) != name:
+            draft.note("Intents whose names look alike are kept apart", drafted.origin, (first, name))
     made = {}
-    for name, kind in draft.kinds.items():
-        with _at(kind.origin):
-            made[name] = entities.make(name, kind)
+    for name, entity in draft.entities.items():
+        with _at(entity.origin):
+            made[name] = entities.make(name, entity)
     intents = [
         _intent(name, examples[name], templates[name], made, draft)
-        for name in draft.topics
+        for name in draft.intents
         if name not in none
     ]
     _share(intents, made, draft)
@@ -56,8 +68,8 @@ def _at(origin: Origin) -> Iterator[None]:
 
 def _example(row: Row, draft: Draft) -> Example:
     spans = list(row.spans)
-    for slot, value in jsonl.slot_values(row) if row.extra and not spans else ():
-        if span := jsonl.locate(value, slot, row.text, spans):
+    for slot, value in rows.slot_values(row) if row.extra and not spans else ():
+        if span := rows.locate(value, slot, row.text, spans):
             spans.append(span)
         else:
             draft.note("Values under 'slots' that are not in their sentence are left out", row.origin, slot)
@@ -74,20 +86,18 @@ def _by_intent(examples: list[Example], none: set[str]) -> dict[str | None, list
 def _intent(
     name: str, examples: list[Example], templates: list[Example], made: dict[str, Entity], draft: Draft
 ) -> Intent:
-    topic = draft.topics[name]
-    slots = {key: dict(options) for key, options in topic.slots.items()}
-    for example in examples + templates:
+    drafted = draft.intents[name]
+    slots = {key: dict(options) for key, options in drafted.slots.items()}
+    for number, example in enumerate(examples + templates):
         first: dict[str, str] = {}
         for start, end, slot, entity, blank in example.labels:
-            options, text = (
-                slots.setdefault((slot, entity), {}),
-                str(start) if blank else example.text[start:end],
-            )
+            options = slots.setdefault((slot, entity), {})
+            text = str(start) if blank else example.text[start:end]
             # In a template, a repeated slot is as likely to be in two alternatives.
-            if first.setdefault(slot, text) != text and example not in templates:
+            if first.setdefault(slot, text) != text and number < len(examples):
                 options["many"] = True
-    with _at(topic.origin), declared_at(topic.origin):
-        intent = Intent(name, description=topic.description)
+    with _at(drafted.origin), declared_at(drafted.origin):
+        intent = Intent(name, description=drafted.description)
         for (slot, entity), options in slots.items():
             intent.add_slot(
                 (made.get(entity) or made.setdefault(entity, Entity(entity))).slot(slot, **options)
@@ -99,16 +109,18 @@ def _intent(
     for template in templates:
         _add_template(intent, template, draft)
     if not intent.groups:
-        draft.note("Intents with no examples are learnt from their name and description", topic.origin, name)
+        draft.note(
+            "Intents with no examples are learnt from their name and description", drafted.origin, name
+        )
     return intent
 
 
 def _share(intents: list[Intent], made: dict[str, Entity], draft: Draft) -> None:
     """An intent that never shows such an entity cannot learn it from context, so it takes only the list."""
-    for name, kind in draft.kinds.items():
-        if kind.in_every_intent and (kind.values or kind.patterns):
-            is_open = kind.values and not kind.closed
-            entity = entities.make(name, replace(kind, closed=True)) if is_open else made[name]
+    for name, drafted in draft.entities.items():
+        if drafted.in_every_intent and (drafted.values or drafted.patterns):
+            is_open = drafted.values and not drafted.closed
+            entity = entities.make(name, replace(drafted, closed=True)) if is_open else made[name]
             for intent in intents:
                 if not any(name in (slot.name, slot.entity.name) for slot in intent.slots.values()):
                     intent.add_slot(entity)
@@ -153,8 +165,10 @@ def _spare(intents: list[Intent], made: dict[str, Entity], draft: Draft) -> list
     """Entities that no intent has as a slot, and that would take work to write again."""
     used = {slot.entity for intent in intents for slot in intent.slots.values()}
     spare = []
-    for name, kind in draft.kinds.items():
-        if made[name] not in used and (kind.values or kind.patterns or kind.builtin):
-            draft.note("Entities that no example mentions are in no intent (see add_slot)", kind.origin, name)
+    for name, drafted in draft.entities.items():
+        if made[name] not in used and (drafted.values or drafted.patterns or drafted.builtin):
+            draft.note(
+                "Entities that no example mentions are in no intent (see add_slot)", drafted.origin, name
+            )
             spare.append(made[name])
     return spare

@@ -1,40 +1,44 @@
-"""Which reader a file needs."""
+"""Which files are data, and which reader each of them needs."""
 
 import os
 import re
-from importlib import import_module
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePosixPath
 
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
-from intentrec.formats import choosing, files, jsonl, lu, tree
-from intentrec.formats.choosing import IN_FOLDERS, JSON_LINES, YAML
-from intentrec.formats.draft import Draft
+from intentrec.formats import alexa, dialogflow, files, lu, luis, rasa, rows, snips, tables, tree, watson
+from intentrec.formats.draft import OTHER_LANGUAGES, Draft, same_language
 from intentrec.formats.files import File, Folder
+from intentrec.formats.rows import JSON_LINES
 from intentrec.formats.tree import Node
 
 _OF_A_BOT = re.compile(
-    r"""["'](intents?|entity)["']\s*:"""
+    r"""["'](?i:intents?|entity)["']\s*:"""
     r"|^[ -]*(intents?|nlu|stories|rules|forms|pipeline|utterances|values):",
     re.MULTILINE,
 )
+_YAML = (".yml", ".yaml")
+_IN_FOLDERS = (*JSON_LINES, *_YAML, ".json", ".lu", ".md", ".csv", ".tsv", ".xlsx", ".zip")
+_SPLIT = re.compile(r"(?<![a-z])(test|valid|validation|val|dev|eval)(?![a-z])")
 
 
 def load(path: Path, language: str | None) -> Draft:
     draft = Draft(language)
     if path.name in ("seq.in", "seq.out", "label", "agent.json") and path.is_file():
         path = path.parent
-    reading = _Reading(draft, path)
-    if not (reading.folder(files.in_folder(path)) if path.is_dir() else reading.file(files.on_disk(path))):
-        raise IntentRecError(
+    loader = _Loader(draft, path)
+    if not (loader.folder(files.in_folder(path)) if path.is_dir() else loader.file(files.on_disk(path))):
+        message = (
             f"{path} holds no data in a known format. These can be read: JSON Lines; CSV, TSV and xlsx "
             "sheets; IOB folders; and Rasa, LUIS, CLU, Dialogflow ES, Snips, Alexa and Watson projects."
         )
-    reading.finish()
+        raise IntentRecError(" ".join([message, *draft.notes()]))
+    loader.finish()
     return draft
 
 
-class _Reading:
+class _Loader:
     """Each method says whether it found data. Files that refer to each other are read last."""
 
     def __init__(self, draft: Draft, path: Path) -> None:
@@ -47,23 +51,17 @@ class _Reading:
         if self._lu_files:
             self._lu_reader.finish()
         if self._rasa:
-            from intentrec.formats import rasa
-
             rasa.read(self._rasa, self._path, self._draft)
 
     def folder(self, folder: Folder) -> bool:
         for path in folder:
             if path.name == "agent.json" and any(other.parent == path.parent / "intents" for other in folder):
-                from intentrec.formats import dialogflow
-
                 dialogflow.read(folder, path.parent, self._draft)
                 return True
         found = False
-        for path in choosing.data(list(folder), Origin(str(self._path)), self._draft):
+        for path in _data_files(list(folder), Origin(str(self._path)), self._draft):
             if path.name == "seq.in":
-                from intentrec.formats import iob
-
-                iob.read(folder, path.parent, self._draft)
+                self._iob(folder, path)
                 found = True
             elif self._is_data(folder[path]):
                 found = True
@@ -74,40 +72,33 @@ class _Reading:
     def file(self, file: File) -> bool:
         if file.suffix == ".zip":
             return self._archive(file)
-        if file.suffix in (".xls", ".ods", ".numbers"):
-            raise IntentRecError(
-                f"{file.name} is a kind of sheet that cannot be read. Save it as xlsx or CSV."
-            )
-        if file.suffix in (".xlsx", ".xlsm"):
-            from intentrec.formats import workbook
-
-            workbook.read(file, self._draft)
+        if file.suffix in tables.WORKBOOKS:
+            self._workbook(file)
             return True
         text = file.text()
         if not text.strip():
-            if file.name == str(self._path):
+            if self._is_named(file):
                 raise IntentRecError(f"{file.name} is empty. Add examples to it.")
             return False
-        if file.suffix in YAML:
+        if file.suffix in _YAML:
             return self._yaml(text, file.name)
         if file.suffix == ".lu":
             self._lu(text, file)
             return True
         if file.suffix == ".md":
-            from intentrec.formats import rasa_old
-
-            self._rasa += (found := rasa_old.from_markdown(text, file.name))
+            self._rasa += (found := rasa.from_markdown(text, file.name))
             return bool(found)
         if file.suffix in (".json", *JSON_LINES) or (
-            file.suffix not in IN_FOLDERS and re.match(r"\s*[{\[]", text)
+            file.suffix not in _IN_FOLDERS and re.match(r"\s*[{\[]", text)
         ):
             return self._json(text, file)
-        if file.suffix not in (".csv", ".tsv", ".tab", ".txt", ""):
+        if file.suffix not in (*tables.DELIMITED, ".txt", ""):
             return False
-        from intentrec.formats import delimited
-
-        delimited.read(text, file.name, self._draft)
+        rows.read_table(tables.from_text(text, file.name, labelled=True), self._draft)
         return True
+
+    def _is_named(self, file: File) -> bool:
+        return file.name == str(self._path)
 
     def _archive(self, file: File) -> bool:
         # Each archive has the whole size limit, so one inside another is not opened.
@@ -118,12 +109,27 @@ class _Reading:
         self._in_archive = False
         return found
 
+    def _workbook(self, file: File) -> None:
+        found, left_out = tables.from_workbook(file, labelled=True)
+        for table in found:
+            rows.read_table(table, self._draft)
+        for title in left_out:
+            what = "Sheets that are hidden or have no header are left out"
+            self._draft.note(what, Origin(file.name), title)
+
+    def _iob(self, folder: Folder, path: PurePosixPath) -> None:
+        if not (intents := folder.get(path.with_name("label"))):
+            raise IntentRecError(
+                f"{folder[path].name} has no file named 'label' beside it. Add one, with an intent a line."
+            )
+        self._draft.rows += rows.from_iob(folder[path], intents, folder.get(path.with_name("seq.out")))
+
     def _is_data(self, file: File) -> bool:
         """Other programs keep JSON and YAML beside a bot's, so only a file with a bot's keys is refused."""
         try:
             return self.file(file)
         except IntentRecError:
-            if file.suffix not in (".json", *JSON_LINES, *YAML) or _OF_A_BOT.search(file.text()):
+            if file.suffix not in (".json", *JSON_LINES, *_YAML) or _OF_A_BOT.search(file.text()):
                 raise
             return False
 
@@ -132,8 +138,8 @@ class _Reading:
         if file.name in self._lu_files:
             return
         self._lu_files.add(file.name)
-        if locale := choosing.locale(Path(file.name).name):
-            self._draft.speak(locale, Origin(file.name))
+        if locale := files.locale(Path(file.name).name):
+            self._draft.set_language(locale, Origin(file.name))
         for link in self._lu_reader.add(text, file.name):
             if self._path.suffix.lower() != ".lu":  # Every file of a folder is read anyway.
                 continue
@@ -145,32 +151,30 @@ class _Reading:
                 self._draft.note(what, link.origin, link.text)
 
     def _yaml(self, text: str, name: str) -> bool:
-        from intentrec.formats import rasa, snips, yaml_tree
-
-        documents = yaml_tree.documents(text, name)
+        documents = tree.from_yaml(text, name)
         of_rasa = [root for root in documents if any(key in root for key in rasa.KEYS)]
         self._rasa += of_rasa
         return snips.read_yaml(documents, self._draft) or bool(of_rasa)
 
     def _json(self, text: str, file: File) -> bool:
-        if jsonl.is_lines(text, named_so=file.suffix in JSON_LINES):
-            self._draft.rows += [*jsonl.read(text, file.name)]
+        if rows.is_lines(text, named_so=file.suffix in JSON_LINES):
+            self._draft.rows += rows.from_json_lines(text, file.name)
             return True
         root = tree.from_json(text, file.name)
         if "rasa_nlu_data" in root:
-            from intentrec.formats import rasa_old
-
-            self._rasa.append(rasa_old.from_json(root["rasa_nlu_data"]))
+            self._rasa.append(rasa.from_json(root["rasa_nlu_data"]))
         elif reader := _reader_of(root):
-            import_module(f"intentrec.formats.{reader}").read(root, self._draft)
-        elif "text" in root or (isinstance(root.value, list) and "text" in next(iter(root), "")):
-            self._draft.rows += [*map(jsonl.row, [root] if "text" in root else root)]
+            reader(root, self._draft)
         else:
-            return False
+            items = list(root) if isinstance(root.value, list) else [root]
+            # In a folder, objects with a text and a label are as likely to be the buttons of a page.
+            if not (items and rows.is_row(items[0]) and (self._is_named(file) or _OF_A_BOT.search(text))):
+                return False
+            self._draft.rows += [*map(rows.from_object, items)]
         return True
 
 
-def _reader_of(root: Node) -> str | None:
+def _reader_of(root: Node) -> Callable[[Node, Draft], None] | None:
     if not isinstance(root.value, dict):
         return None
     if "defaultLanguageCode" in root:
@@ -178,15 +182,15 @@ def _reader_of(root: Node) -> str | None:
             f"{root.origin.file} is from Dialogflow CX. Only Dialogflow ES agents can be read."
         )
     if "luis_schema_version" in root or ("utterances" in root and "intents" in root):
-        return "luis"
+        return luis.read
     if "assets" in root and "utterances" in root["assets"]:
-        return "clu"
+        return luis.read_clu
     if "interactionModel" in root or "languageModel" in root:
-        return "alexa"
+        return alexa.read
     if "workspace" in root or (
         isinstance(root["intents"].value, list) and any("intent" in i for i in root["intents"])
     ):
-        return "watson"
+        return watson.read
     lists = (node for _, node in root.items() if isinstance(node.value, list))
     is_snips = isinstance(root["intents"].value, dict) or any(
         "text" in chunk
@@ -195,4 +199,50 @@ def _reader_of(root: Node) -> str | None:
         if "data" in item and isinstance(item["data"].value, list)
         for chunk in item["data"]
     )
-    return "snips" if is_snips else None
+    return snips.read if is_snips else None
+
+
+def _data_files(paths: list[PurePosixPath], origin: Origin, draft: Draft) -> list[PurePosixPath]:
+    """The files of a folder or archive that are the bot's training data."""
+    readable = [path for path in paths if path.suffix.lower() in _IN_FOLDERS or path.name == "seq.in"]
+    if any(path.name == "skill.json" for path in paths):  # The rest of an Alexa skill is its code's.
+        readable = [path for path in readable if {"models", "interactionModels"} & {*path.parts}] or readable
+    return _in_one_language(list(_for_training(readable, paths, origin, draft)), origin, draft)
+
+
+def _for_training(
+    readable: list[PurePosixPath], paths: list[PurePosixPath], origin: Origin, draft: Draft
+) -> Iterator[PurePosixPath]:
+    """Test data is never trained on, and of a Rasa project only the data, domain and config are read."""
+    rasa_roots = {
+        path.parent for path in paths if path.suffix in _YAML and path.stem in ("domain", "config")
+    } & {parent.parent for path in paths for parent in path.parents if parent.name == "data"}
+    has_train = any("train" in str(path).lower() for path in paths)
+    for path in readable:
+        inside = [path.relative_to(root).parts[0] for root in path.parents if root in rasa_roots]
+        if rasa_roots and not (inside and PurePosixPath(inside[0]).stem in ("data", "domain", "config")):
+            if "nlu" in path.stem:
+                draft.note("NLU files outside data/ are left out", origin, str(path))
+            continue
+        stems = str(path.with_suffix("")).lower()
+        is_split = has_train and not rasa_roots and "train" not in stems and _SPLIT.search(stems)
+        if is_split or {"test", "tests"} & {*stems.split("/")}:
+            draft.note("Test and validation files are left out", origin, str(path))
+        else:
+            yield path
+
+
+def _in_one_language(paths: list[PurePosixPath], origin: Origin, draft: Draft) -> list[PurePosixPath]:
+    """The locale that was asked for, else all those of its language. The default is English, or the first."""
+    locales = {path: tag for path in paths if (tag := files.locale(str(path)))}
+    offered = sorted(set(locales.values()))
+    if len(offered) < 2:
+        return paths
+    wanted = draft.wanted or min(offered, key=lambda tag: not same_language(tag, "en"))[:2]
+    exact = [tag for tag in offered if tag.lower() == wanted.lower()]
+    if not (chosen := exact or [tag for tag in offered if same_language(tag, wanted)]):
+        raise IntentRecError(f"{origin} has no data in {wanted!r}. Choose one of {', '.join(offered)}.")
+    for tag in offered:
+        if tag not in chosen:
+            draft.note(OTHER_LANGUAGES, origin, tag)
+    return [path for path in paths if locales.get(path, chosen[0]) in chosen]

@@ -6,8 +6,16 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from intentrec.formats import markup, tree
-from intentrec.formats.draft import OTHER_LANGUAGES, Draft, Kind, Piece, assemble, same_language
+from intentrec.formats import tree
+from intentrec.formats.draft import (
+    OTHER_LANGUAGES,
+    Draft,
+    DraftEntity,
+    Piece,
+    assemble,
+    same_language,
+    split_markup,
+)
 from intentrec.formats.files import File, Folder
 from intentrec.formats.tree import Node
 
@@ -41,10 +49,10 @@ def read(folder: Folder, root: PurePosixPath, draft: Draft) -> None:
     offered = [agent["language"].optional or "en", *agent["supportedLanguages"].texts]
     wanted = (draft.wanted or offered[0]).lower()
     language = max(offered, key=lambda tag: (tag.lower() == wanted, same_language(tag, wanted)))
-    draft.speak(language, agent["language"].origin)
+    draft.set_language(language, agent["language"].origin)
     entities = list(_items(folder, root / "entities", "entries", language, draft))
     for entity, _ in entities:
-        draft.kind(entity["name"].name, entity.origin)
+        draft.entity(entity["name"].name, entity.origin)
     for entity, entries in entities:
         _entity(entity, entries, draft)
     for intent, phrases in _items(folder, root / "intents", "userSays", language, draft):
@@ -77,24 +85,24 @@ def _items(
     return ((main, [*main[inline], *items]) for main, items in found.values())
 
 
-def _entity(entity: Node, entries: list[Node], draft: Draft) -> None:
-    name = entity["name"].name
-    kind = draft.kinds[name]
-    kind.closed, kind.fuzzy = (
-        not entity["automatedExpansion"].flag(),
-        entity["allowFuzzyExtraction"].flag(True),
+def _entity(item: Node, entries: list[Node], draft: Draft) -> None:
+    name = item["name"].name
+    entity = draft.entities[name]
+    entity.closed, entity.fuzzy = (
+        not item["automatedExpansion"].flag(),
+        item["allowFuzzyExtraction"].flag(True),
     )
     for entry in entries:
         value, synonyms = entry["value"].text, entry["synonyms"].texts
-        if entity["isRegexp"].flag():
-            kind.patterns.append(value)
-        elif any(name in draft.kinds or name.startswith("sys.") for name, _ in _REFERENCE.findall(value)):
-            kind.closed = False
+        if item["isRegexp"].flag():
+            entity.patterns.append(value)
+        elif any(name in draft.entities or name.startswith("sys.") for name, _ in _REFERENCE.findall(value)):
+            entity.closed = False
             draft.note(
                 "Composite entities are learnt from their examples, without their parts", entry.origin, name
             )
         else:
-            kind.add(value, synonyms)
+            entity.add(value, synonyms)
             if synonyms and value.strip().casefold() not in map(str.casefold, synonyms):
                 draft.note("Values that were not among their own synonyms now match too", entry.origin, value)
 
@@ -121,7 +129,7 @@ def _intent(intent: Node, phrases: list[Node], draft: Draft) -> None:
         draft.examples.append(assemble(None if is_fallback else name, pieces, phrase.origin))
     if is_fallback:
         return None
-    topic = draft.topic(name, intent.origin)
+    drafted = draft.intent(name, intent.origin)
     if intent["contexts"]:
         draft.note(
             "Contexts are left out; pass only= to parse to allow an intent in its turn", intent.origin, name
@@ -129,7 +137,7 @@ def _intent(intent: Node, phrases: list[Node], draft: Draft) -> None:
     for response in intent["responses"]:
         if response["messages"] or intent["events"]:
             draft.note("Responses, prompts and events are left out", intent.origin)
-    topic.slots |= slots
+    drafted.slots |= slots
     return None
 
 
@@ -147,7 +155,7 @@ def _parameters(parameters: list[Node], draft: Draft) -> tuple[dict[_Key, dict[s
         _declare(entity, parameter, draft)
         options = _options(parameter, entity, draft)
         if not (source := _VALUE.fullmatch(value)):
-            if (constant := _listed(value, draft.kinds[entity])) is None:
+            if (constant := _listed(value, draft.entities[entity])) is None:
                 what = "Parameters that take a context, an event or an unlisted constant are left out"
                 draft.note(what, parameter.origin, name)
             else:
@@ -155,7 +163,7 @@ def _parameters(parameters: list[Node], draft: Draft) -> tuple[dict[_Key, dict[s
         elif (label := (source["alias"], entity)) in sources:
             draft.note("Parameters that repeat another are left out", parameter.origin, name)
         else:
-            if source["part"] == "original" and draft.kinds[entity].values:
+            if source["part"] == "original" and draft.entities[entity].values:
                 entity = _as_typed(entity, draft)
             elif source["part"]:
                 what = "Parameters that take a part or the wording of a value give the whole value"
@@ -167,9 +175,9 @@ def _parameters(parameters: list[Node], draft: Draft) -> tuple[dict[_Key, dict[s
 
 def _as_typed(entity: str, draft: Draft) -> str:
     """A copy of a listed entity, in which each synonym is a value of its own."""
-    kind, name = draft.kinds[entity], f"{entity}.original"
-    texts = (text for value, synonyms in kind.values.items() for text in (value, *synonyms))
-    draft.kinds[name] = replace(kind, values={text: [] for text in texts})
+    listed, name = draft.entities[entity], f"{entity}.original"
+    texts = (text for value, synonyms in listed.values.items() for text in (value, *synonyms))
+    draft.entities[name] = replace(listed, values={text: [] for text in texts})
     return name
 
 
@@ -177,19 +185,19 @@ def _pieces(phrase: Node, piece: Callable[[str, str, str, Node], str | Piece]) -
     for chunk in phrase["data"]:
         text = "" if chunk["text"].value is None else chunk["text"].text
         if phrase["isTemplate"].flag():
-            yield from markup.split(text, _REFERENCE, lambda match: piece("", match[1], match[2], phrase))
+            yield from split_markup(text, _REFERENCE, lambda match: piece("", match[1], match[2], phrase))
         elif text:
             yield piece(text, chunk["meta"].optional.removeprefix("@"), chunk["alias"].optional, chunk)
 
 
 def _declare(entity: str, node: Node, draft: Draft) -> None:
     if entity.startswith("sys.") and entity != "sys.any":
-        draft.system_kind(entity, _SYSTEM.get(entity), node.origin)
+        draft.system_entity(entity, _SYSTEM.get(entity), node.origin)
 
 
 def _options(parameter: Node, entity: str, draft: Draft) -> dict[str, Any]:
     written = parameter["defaultValue"].optional
-    default = _listed(written, draft.kind(entity, parameter.origin))
+    default = _listed(written, draft.entity(entity, parameter.origin))
     if written and default is None:
         draft.note(
             "Defaults that are not listed values are left out", parameter.origin, parameter["name"].name
@@ -197,8 +205,8 @@ def _options(parameter: Node, entity: str, draft: Draft) -> dict[str, Any]:
     return {"required": parameter["required"].flag(), "many": parameter["isList"].flag(), "default": default}
 
 
-def _listed(constant: str, kind: Kind) -> str | int | None:
+def _listed(constant: str, entity: DraftEntity) -> str | int | None:
     """A constant is kept only if it is a value of its entity: others are references, and at times keys."""
-    if kind.builtin == "number" and re.fullmatch(r"[0-9]{1,6}", constant):
+    if entity.builtin == "number" and re.fullmatch(r"[0-9]{1,6}", constant):
         return int(constant)
-    return constant if constant in kind.values else None
+    return constant if constant in entity.values else None

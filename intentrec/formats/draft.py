@@ -1,19 +1,40 @@
 """What a reader fills in: a project as its own tool sees it, before it is fitted to declarations."""
 
+import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from intentrec.declare.checks import check_language
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
-from intentrec.formats.project import Row
+from intentrec.text import MAX_EXAMPLE_LENGTH
 
 OTHER_LANGUAGES = "Data in other languages is left out (choose one with language=)"
+MAX_MARKED_LENGTH = 10 * MAX_EXAMPLE_LENGTH
 
 _NAMED_IN_A_NOTE = 12
+
+
+class Span(NamedTuple):
+    """`text[start:end]` fills the slot `name`."""
+
+    start: int
+    end: int
+    name: str
+
+
+class Row(NamedTuple):
+    """A labelled sentence. `extra` holds the other keys of its line, or the other columns of its sheet."""
+
+    text: str
+    intent: str | None
+    spans: tuple[Span, ...]
+    origin: Origin
+    extra: dict[str, Any]
 
 
 class Label(NamedTuple):
@@ -42,7 +63,7 @@ class Piece(NamedTuple):
 
 
 @dataclass
-class Kind:
+class DraftEntity:
     """An entity. It may have values, patterns and a built-in at once, as an `Entity` may not."""
 
     origin: Origin
@@ -65,7 +86,7 @@ class Kind:
 
 
 @dataclass
-class Topic:
+class DraftIntent:
     """An intent, apart from its examples. `slots` gives the options of `Entity.slot` by (slot, entity)."""
 
     origin: Origin
@@ -81,16 +102,17 @@ class Draft:
         self.examples: list[Example] = []
         self.held_out: list[Example] = []
         self.templates: list[Example] = []
-        self.topics: dict[str, Topic] = {}
-        self.kinds: dict[str, Kind] = {}
+        self.intents: dict[str, DraftIntent] = {}
+        self.entities: dict[str, DraftEntity] = {}
+        self._under: defaultdict[str, list[str]] = defaultdict(list)
         self._notes: defaultdict[str, dict[object, Origin]] = defaultdict(dict)
 
     @property
-    def spoken(self) -> str:
+    def model_language(self) -> str:
         """The language that the model will have."""
         return self.wanted or self.language or "en"
 
-    def speak(self, tag: str, origin: Origin) -> None:
+    def set_language(self, tag: str, origin: Origin) -> None:
         try:
             tag = check_language(tag)
         except IntentRecError as error:
@@ -102,23 +124,27 @@ class Draft:
                 "A model has one language: name one file, or a folder in one language."
             )
 
-    def topic(self, name: str, origin: Origin) -> Topic:
-        return self.topics.get(name) or self.topics.setdefault(name, Topic(origin))
+    def intent(self, name: str, origin: Origin) -> DraftIntent:
+        if name not in self.intents:
+            self.intents[name] = DraftIntent(origin)
+            for parent in accumulate(name.split("/"), "{}/{}".format):
+                self._under[parent].append(name)
+        return self.intents[name]
 
-    def family(self, name: str) -> list[str]:
+    def intents_under(self, name: str) -> list[str]:
         """The intent of this name, and those that Rasa files under it, such as `faq/hours` under `faq`."""
-        return [topic for topic in self.topics if topic == name or topic.startswith(f"{name}/")]
+        return self._under.get(name, [])
 
-    def kind(self, name: str, origin: Origin) -> Kind:
-        return self.kinds.get(name) or self.kinds.setdefault(name, Kind(origin))
+    def entity(self, name: str, origin: Origin) -> DraftEntity:
+        return self.entities.get(name) or self.entities.setdefault(name, DraftEntity(origin))
 
-    def system_kind(self, name: str, builtin: str | None, origin: Origin) -> Kind:
+    def system_entity(self, name: str, builtin: str | None, origin: Origin) -> DraftEntity:
         """One of another tool's built-in entities, with its counterpart here if there is one."""
-        kind = self.kind(name, origin)
-        kind.builtin = builtin
+        entity = self.entity(name, origin)
+        entity.builtin = builtin
         if builtin is None:
             self.note("Built-in entities with no counterpart are learnt from examples alone", origin, name)
-        return kind
+        return entity
 
     def note(self, what: str, origin: Origin, item: object = None) -> None:
         """Report a change. All notes with the same `what` make one message."""
@@ -140,16 +166,26 @@ def assemble(intent: str | None, pieces: Iterable[str | Piece], origin: Origin) 
     return Example(text, intent, tuple(labels), origin)
 
 
-def look(name: str) -> str:
+def split_markup(
+    text: str, markup: re.Pattern[str], piece: Callable[[re.Match[str]], str | Piece]
+) -> Iterator[str | Piece]:
+    """The plain stretches of `text`, with the piece that each match of `markup` stands for between them."""
+    at = 0
+    # Searching a huge line is slow, and it will be refused for its length anyway.
+    for match in markup.finditer(text) if len(text) <= MAX_MARKED_LENGTH else ():
+        yield text[at : match.start()]
+        yield piece(match)
+        at = match.end()
+    yield text[at:]
+
+
+def name_key(name: str) -> str:
     """Equal for names that differ only in case, spacing, a full stop or the way that accents are stored."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 def same_language(first: str, second: str) -> bool:
-    return (
-        first.lower().replace("_", "-").partition("-")[0]
-        == second.lower().replace("_", "-").partition("-")[0]
-    )
+    return len({tag.lower().replace("_", "-").partition("-")[0] for tag in (first, second)}) == 1
 
 
 def _note(what: str, items: dict[object, Origin]) -> str:
@@ -159,3 +195,21 @@ def _note(what: str, items: dict[object, Origin]) -> str:
         return f"{first}: {what}{f' ({len(items):,} in all)' if len(items) > 1 else ''}."
     more = f" and {len(named) - _NAMED_IN_A_NOTE:,} more" if len(named) > _NAMED_IN_A_NOTE else ""
     return f"{first}: {what}: {', '.join(named[:_NAMED_IN_A_NOTE])}{more}."
+
+
+def from_utf16(text: str, start: int, end: int) -> tuple[int, int]:
+    """Offsets in code points. Exports count UTF-16 units, but scripts that write them often do not."""
+    units = text.encode("utf-16-le", "surrogatepass")
+    if len(units) == 2 * len(text) or not 0 <= start < end <= len(units) // 2:
+        return start, end
+    first, last = (len(units[: 2 * at].decode("utf-16-le", "surrogatepass")) for at in (start, end))
+    is_plain = _whole_words(text, start, end) and not _whole_words(text, first, last)
+    return (start, end) if is_plain else (first, last)
+
+
+def _whole_words(text: str, start: int, end: int) -> bool:
+    inside = text[start:end]
+    cuts = (text[max(at - 1, 0) : at + 1] for at in (start, end))
+    return (
+        end <= len(text) and inside == inside.strip() and not any(re.fullmatch(r"\w\w", cut) for cut in cuts)
+    )

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -111,6 +112,16 @@ def in_archive(file: File) -> Folder:
         for path, member in paths
         if path.name and not member.is_dir() and all(map(_is_visible, path.parts))
     }
+
+
+def locale(path: str) -> str | None:
+    """Alexa and the Bot Framework name a file or folder after its locale: `de-DE.json`, `a.de-de.lu`."""
+    from babel import localedata
+
+    for part in reversed(re.split(r"[./\\]", path)):
+        if re.fullmatch("[a-z]{2}-[a-zA-Z]{2}", part) and localedata.exists(part.replace("-", "_")):
+            return part[:3] + part[3:].upper()
+    return None
 
 
 def _is_visible(name: str) -> bool:

@@ -4,32 +4,32 @@ from collections import Counter
 from collections.abc import Iterator
 
 from intentrec.errors import IntentRecError
-from intentrec.formats import entities, mentions
+from intentrec.formats import entities
 from intentrec.formats.draft import Draft, Example, Label
 from intentrec.text import MAX_EXAMPLE_LENGTH
 
 
-def settle(draft: Draft, examples: list[Example]) -> list[Example]:
+def fit(draft: Draft, examples: list[Example]) -> list[Example]:
     """The examples with their final labels, in text order. The draft's entities and slots follow suit."""
     examples, wholes = list(_usable(examples, draft)), {}
-    if composites := {name for name, kind in draft.kinds.items() if kind.parts}:
+    if composites := {name for name, entity in draft.entities.items() if entity.parts}:
         for number, example in enumerate(examples):
             wholes[number] = [label for label in example.labels if label.entity in composites]
             others = (label for label in example.labels if label.entity not in composites)
             examples[number] = example._replace(labels=tuple(others))
     examples = [example if _is_flat(example) else _flat(example, draft) for example in examples]
-    entities.settle(draft, examples + draft.templates)
-    if any(kind.everywhere for kind in draft.kinds.values()):
-        finder = mentions.Finder(draft)
-        examples = [finder.label(example) if example.intent else example for example in examples]
+    entities.fit(draft, examples + draft.templates)
+    if any(entity.everywhere for entity in draft.entities.values()):
+        mentions = entities.Mentions(draft)
+        examples = [mentions.label(example) if example.intent else example for example in examples]
     for number, found in wholes.items():
         examples[number] = _composed(examples[number], found, draft)
     names = _new_names(draft, examples + draft.templates)
     if not names:
         return examples
-    for intent, topic in draft.topics.items():
-        topic.slots = {
-            (names.get((intent, *key), key[0]), key[1]): value for key, value in topic.slots.items()
+    for intent, drafted in draft.intents.items():
+        drafted.slots = {
+            (names.get((intent, *key), key[0]), key[1]): value for key, value in drafted.slots.items()
         }
     draft.templates = [_renamed(template, names) for template in draft.templates]
     return [_renamed(example, names) for example in examples]
@@ -89,7 +89,7 @@ def _composed(example: Example, wholes: list[Label], draft: Draft) -> Example:
             labels.append(whole)
         for at in inside:
             part = labels[at]
-            is_shared = sum(part.entity in kind.parts for kind in draft.kinds.values()) > 1
+            is_shared = sum(part.entity in entity.parts for entity in draft.entities.values()) > 1
             if whole.slot != whole.entity or (is_shared and part.slot == part.entity):
                 labels[at] = part._replace(slot=f"{whole.slot}.{part.slot}")
     return _flat(example._replace(labels=tuple(labels)), draft)
@@ -100,7 +100,7 @@ def _new_names(draft: Draft, examples: list[Example]) -> dict[tuple[str | None, 
     uses = Counter(
         (example.intent, label.slot, label.entity) for example in examples for label in example.labels
     )
-    uses.update((intent, *key) for intent, topic in draft.topics.items() for key in topic.slots)
+    uses.update((intent, *key) for intent, drafted in draft.intents.items() for key in drafted.slots)
     taken, claimed = {use[:2] for use in uses}, set()
     names: dict[tuple[str | None, str, str], str] = {}
     for intent, slot, entity in sorted(uses, key=lambda use: (use[1] != use[2], -uses[use], use[1:])):
@@ -110,7 +110,9 @@ def _new_names(draft: Draft, examples: list[Example]) -> dict[tuple[str | None, 
                 name += "_"
             taken.add((intent, name))
             names[intent, slot, entity] = name
-            origin = draft.topics[intent].origin if intent in draft.topics else draft.kinds[entity].origin
+            origin = (
+                draft.intents[intent].origin if intent in draft.intents else draft.entities[entity].origin
+            )
             draft.note(
                 "Slots that had two entities are renamed for one", origin, f"{intent}: {slot} -> {name}"
             )

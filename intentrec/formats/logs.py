@@ -1,17 +1,14 @@
 """A bot's logs: one message a line, or a sheet or JSON Lines with a text column."""
 
-import json
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
-from intentrec.formats import delimited, files, jsonl, sheet, tree
-from intentrec.formats.choosing import JSON_LINES
-from intentrec.formats.sheet import Line
+from intentrec.formats import files, rows, tables, tree
 
 
 class Entry(NamedTuple):
@@ -27,90 +24,24 @@ def read(path: Path) -> list[Entry]:
 
 
 def _entries(file: files.File) -> Iterator[Entry]:
-    if file.suffix in (".xlsx", ".xlsm"):
-        from intentrec.formats import workbook
-
-        tables = workbook.visible(file)[0].values()
-        headed = [(lines, header) for lines in tables if (header := _header(lines))]
-        if not headed:
-            raise _no_column(file.name)
-        for lines, header in headed:
-            yield from _rows(lines, header, file.name)
-    elif file.suffix in (".csv", ".tsv", ".tab"):
-        yield from _delimited(file.text(), file.name)
-    elif re.match(r'\s*\{\s*"', text := file.text()) or file.suffix in (".json", *JSON_LINES):
-        yield from _objects(text, file)
+    if file.suffix in tables.WORKBOOKS:
+        found = tables.from_workbook(file, labelled=False)[0]
+    elif file.suffix in tables.DELIMITED:
+        found = [tables.from_text(file.text(), file.name, labelled=False)]
+    elif re.match(r'\s*\{\s*"', text := file.text()) or file.suffix in (".json", *rows.JSON_LINES):
+        return _objects(text, file.name)
     else:
-        yield from map(Entry, text.split("\n"))
+        return map(Entry, text.split("\n"))
+    return (Entry(text, intent or None) for table in found for _, text, intent, _ in table.body())
 
 
-def _objects(text: str, file: files.File) -> Iterator[Entry]:
-    lines = enumerate(text.split("\n"), 1) if jsonl.is_lines(text, named_so=True) else [(1, text)]
-    for number, line in lines:
-        origin = Origin(file.name, number)
-        try:
-            found = json.loads(line) if line.strip() else []
-        except (ValueError, RecursionError) as error:
-            raise IntentRecError(f"{tree.not_json(error, origin)} Each line holds one object.") from None
+def _objects(text: str, name: str) -> Iterator[Entry]:
+    start, columns = Origin(name, 1), cache(lambda *keys: tables.columns([*keys]))
+    is_lines = rows.is_lines(text, named_so=True)
+    for found, origin in rows.json_lines(text, name) if is_lines else [(tree.plain_json(text, start), start)]:
         for item in found if isinstance(found, list) else [found]:
             fields = item if isinstance(item, dict) else {"text": item}
-            key = (
-                "text"
-                if "text" in fields
-                else next((list(fields)[n] for n in sheet.text_columns([*fields])), "")
-            )
-            if not key or not isinstance(message := fields[key], str | None):
+            texts, intents = ([list(fields.values())[n] for n in places] for places in columns(*fields))
+            if not texts or not isinstance(texts[0], str | None):
                 raise IntentRecError(f'{origin}: there is no message. Write {{"text": "fly to Oslo"}}.')
-            yield Entry(message or "", intent if isinstance(intent := fields.get("intent"), str) else None)
-
-
-def _delimited(text: str, name: str) -> Iterator[Entry]:
-    """By a wrong separator every line is one column, so the one that gives most columns is right."""
-    headers = {
-        separator: header
-        for separator in delimited.SEPARATORS
-        if (
-            header := _header(
-                [*islice(delimited.split(text, separator, name, strict=False), sheet.HEADER_WITHIN)]
-            )
-        )
-    }
-    if not headers:
-        raise _no_column(name)
-    separator = max(headers, key=lambda separator: sum(map(bool, headers[separator][1])))
-    lines, (top, names) = delimited.all_lines(text, separator, name), headers[separator]
-    for number, cells in lines:
-        if number > top and any(cells[len(names) :]):
-            raise IntentRecError(
-                f"{name}:{number}: the header has {len(names)} columns, but this row has {len(cells)}. "
-                f"Put quotes round a message that holds {separator!r}."
-            )
-    return _rows(lines, headers[separator], name)
-
-
-def _header(lines: list[Line]) -> Line | None:
-    """A title such as "Messages" is narrower than the row below it."""
-    for (number, cells), (_, below) in pairwise([*lines[: sheet.HEADER_WITHIN], (0, [])]):
-        if sheet.text_columns(cells) and (sum(map(bool, cells)) > 1 or sum(map(bool, below)) <= 1):
-            return number, cells
-    return None
-
-
-def _rows(lines: list[Line], header: Line, name: str) -> Iterator[Entry]:
-    top, names = header
-    (text, *others), intents = sheet.text_columns(names), sheet.intent_columns(names)
-    if others:
-        raise IntentRecError(
-            f"{name}:{top}: several columns could hold the messages. Name one of them 'text'."
-        )
-    for number, cells in lines:
-        if number > top and cells != names:
-            cells = cells + [""] * len(names)
-            yield Entry(cells[text], cells[intents[0]].strip() if intents else None)
-
-
-def _no_column(name: str) -> IntentRecError:
-    return IntentRecError(
-        f"{name} has no header row that names a column of messages. Name it 'text', "
-        "or save one message a line as a .txt file."
-    )
+            yield Entry(texts[0] or "", next((one for one in intents if isinstance(one, str)), None))

@@ -7,8 +7,8 @@ from typing import Any
 
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
-from intentrec.formats import luis, markup
-from intentrec.formats.draft import Draft
+from intentrec.formats import luis
+from intentrec.formats.draft import MAX_MARKED_LENGTH, Draft
 from intentrec.formats.tree import Node
 
 _LEARNT = ("ml", "simple")
@@ -47,7 +47,7 @@ class Reader:
         for number, whole in enumerate(re.sub(r"(?s)```.*?```", _blank, text).split("\n"), 1):
             line = Node(whole.strip(), Origin(name, number))
             if culture := re.fullmatch(r">\s*!#\s*@app\.culture\s*=\s*(\S+)", line.text):
-                self._draft.speak(culture[1], line.origin)
+                self._draft.set_language(culture[1], line.origin)
             elif link := _LINK.fullmatch(line.text):
                 links.append(Node(link["target"], line.origin))
             elif line.text.startswith(("#", "@", "$")):
@@ -68,20 +68,20 @@ class Reader:
         return links
 
     def finish(self) -> None:
+        roles = {role: f"{of}:{role}" for role, of in self._roles.items() if role not in self._entities}
         for heading, items in self._intents:
-            self._intent(heading, items)
+            self._intent(heading, items, roles)
         for kind, entity in self._entities.values():
             self._export[_SECTIONS[kind]].append(entity)
         luis.read(Node(self._export, Origin("")), self._draft, lambda _, start, end: (start, end))
 
-    def _intent(self, heading: Node, items: _Items) -> None:
+    def _intent(self, heading: Node, items: _Items, roles: dict[str, str]) -> None:
         name = heading.text.lstrip("#").strip()
         if name.startswith("?"):
             return self._draft.note("Pairs of a question and an answer are left out", heading.origin)
         if not items:  # It only groups the intents below it.
             return None
         self._export["intents"].append(Node({"name": name}, heading.origin))
-        roles = {role: f"{of}:{role}" for role, of in self._roles.items() if role not in self._entities}
         for _, item in items:
             if _LINK.fullmatch(item.text):
                 self._draft.note("Examples that refer to another file are left out", item.origin, item.text)
@@ -185,7 +185,7 @@ def _labelled(item: Node, roles: dict[str, str]) -> tuple[str, list[dict[str, An
     """The text without its `{name=value}` marks, their labels, and whether a bare `{name}` is left in it."""
     text, at, has_blanks = "", 0, False
     stack: list[dict[str, Any]] = [{"children": []}]
-    for mark in _BRACE.finditer(item.text, 0, markup.MAX_MARKED_LENGTH):
+    for mark in _BRACE.finditer(item.text, 0, MAX_MARKED_LENGTH):
         text, at = text + item.text[at : mark.start()], mark.end()
         name = (mark["name"] or "").strip()
         name = roles.get(name, name)  # A role may stand for its entity too.

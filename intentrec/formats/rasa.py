@@ -1,17 +1,18 @@
-"""Rasa's NLU data. The older formats arrive here in the shape of the YAML one."""
+"""Rasa's NLU data. Its older Markdown and JSON are first put into the shape of its YAML."""
 
 import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
-from intentrec.formats import files, markup, rasa_forms, rasa_project
-from intentrec.formats.draft import Draft, Example, Label, Piece, assemble
+from intentrec.formats import files, rasa_project
+from intentrec.formats.draft import Draft, Example, Label, Piece, assemble, split_markup
 from intentrec.formats.rasa_project import Pipeline
-from intentrec.formats.tree import Node, not_json
+from intentrec.formats.tree import Node, plain_json
 
 KEYS = ("nlu", "stories", "rules", "responses", "pipeline", "policies", "intents", "forms")
 
@@ -19,14 +20,16 @@ _ANNOTATION = re.compile(
     r"\[(?P<text>[^\[\]]+)\](?:\((?P<entity>[^:()]+)(?::(?P<value>[^)]+))?\)|(?P<json>\{[^{}]+\}|\[\s*\{[^\]]+\]))"
 )
 
+_HEADING = re.compile(r"##\s*(intent|synonym|regex|lookup)\s*:(.*)")
+
 
 def read(documents: list[Node], source: Path, draft: Draft) -> None:
     data = _Data(source, draft)
     for root in documents:
         for block in root["nlu"]:
             data.block(block)
-    data.finish(rasa_project.read(documents, draft))
-    rasa_forms.read(documents, draft)
+    data.finish(rasa_project.read_config(documents, draft))
+    rasa_project.read_forms(documents, draft)
 
 
 class _Data:
@@ -48,7 +51,7 @@ class _Data:
             )
         name, items = block[kind].name, self._items(block["examples"])
         if kind == "intent":
-            self._draft.topic(name, block.origin)
+            self._draft.intent(name, block.origin)
             self._draft.examples += (self._example(name, item) for item in items)
         elif kind == "synonym":
             for item in items:
@@ -73,19 +76,19 @@ class _Data:
             if is_regex and not extracts:
                 draft.note("Regexes that are only features are left out", name.origin, name.name)
                 continue
-            kind = draft.kind(name.name, name.origin)
+            entity = draft.entity(name.name, name.origin)
             if extracts and pipeline:
-                kind.everywhere = kind.in_every_intent = True
-                kind.case_sensitive, kind.closed = pipeline.case_sensitive, not pipeline.learns
+                entity.everywhere = entity.in_every_intent = True
+                entity.case_sensitive, entity.closed = pipeline.case_sensitive, not pipeline.learns
             elif extracts:
                 what = "With no config to say that they are only features, regexes become patterns"
                 draft.note(what, name.origin, name.name)
             if is_regex:
-                kind.patterns += filter(None, texts)
+                entity.patterns += filter(None, texts)
                 continue
             seen[name.name].update(text.casefold() for text in texts)
             for text in texts:
-                kind.add(self._synonyms[text.casefold()][0] if text.casefold() in self._synonyms else text)
+                entity.add(self._synonyms[text.casefold()][0] if text.casefold() in self._synonyms else text)
         self._share_synonyms(seen)
 
     def _share_synonyms(self, seen: dict[str, set[str]]) -> None:
@@ -96,7 +99,7 @@ class _Data:
             origin, folded = next(iter(texts.values())), {text.casefold() for text in (value, *texts)}
             entities = [entity for entity, known in seen.items() if not folded.isdisjoint(known)]
             for entity in entities:
-                self._draft.kind(entity, origin).add(value, texts)
+                self._draft.entity(entity, origin).add(value, texts)
             if not entities:
                 self._draft.note("Synonyms of values that no entity has are left out", origin, value)
 
@@ -138,7 +141,7 @@ class _Data:
             return Piece(match["text"], *self._label(first, match["text"]))
 
         if "entities" not in item:
-            return assemble(intent, markup.split(item["text"].optional, _ANNOTATION, piece), item.origin)
+            return assemble(intent, split_markup(item["text"].optional, _ANNOTATION, piece), item.origin)
         text = item["text"].text
         spans = ((label["start"].integer, label["end"].integer, label) for label in item["entities"])
         labels = (Label(start, end, *self._label(label, text[start:end])) for start, end, label in spans)
@@ -152,7 +155,7 @@ class _Data:
             value = json.dumps(given.plain, ensure_ascii=False)
         else:
             value = given.optional
-        self._draft.kind(entity, label.origin).learnt = True
+        self._draft.entity(entity, label.origin).learnt = True
         if value and text.strip() and value != text.strip():
             self._synonym(value, text.strip(), label.origin)
         if label["group"].optional:
@@ -177,8 +180,54 @@ class _Data:
 def _annotations(match: re.Match[str], origin: Origin) -> list[Node]:
     if not match["json"]:
         return [Node({"entity": match["entity"], "value": match["value"]}, origin)]
-    try:
-        found = json.loads(match["json"])
-    except (ValueError, RecursionError) as error:
-        raise IntentRecError(f"{not_json(error, origin)} The label is {match[0]!r:.100}.") from None
+    found = plain_json(match["json"], origin, f"The label is {match[0]!r:.100}.")
     return list(Node(found if isinstance(found, list) else [found], origin, "label"))
+
+
+def from_markdown(text: str, name: str) -> list[Node]:
+    """One document, or none if this is other Markdown, such as stories or a README."""
+    text = re.sub(r"<!--.*?(-->|\Z)", lambda comment: "\n" * comment[0].count("\n"), text, flags=re.DOTALL)
+    lines = [(Origin(name, number), line.strip()) for number, line in enumerate(text.split("\n"), 1)]
+    first = next((line for _, line in lines if line.startswith("##")), "")
+    if not _HEADING.match(first):
+        return []
+    blocks: list[Node] = []
+    for origin, line in lines:
+        if heading := _HEADING.match(line):
+            blocks.append(Node({heading[1]: heading[2], "examples": []}, origin))
+        elif line.startswith("##"):
+            raise IntentRecError(
+                f"{origin}: {line!r:.60} is no known section. Write one such as '## intent:greet'."
+            )
+        elif blocks and line.startswith(("-", "*", "+")):
+            blocks[-1].value["examples"].append(Node(line[1:], origin))
+        elif blocks and line and "lookup" in blocks[-1] and "file" not in blocks[-1]:
+            blocks[-1].value["file"] = Node(line, origin)
+        elif blocks and line and not line.startswith("#"):
+            raise IntentRecError(f"{origin}: {line!r:.60} is no list item. Start it with '- ', or remove it.")
+    return [Node({"nlu": blocks}, Origin(name))]
+
+
+def from_json(data: Node) -> Node:
+    def block(item: Node, **keys: Any) -> Node:
+        return Node(keys, item.origin)
+
+    examples = [
+        item for key in ("common_examples", "intent_examples", "entity_examples") for item in data[key]
+    ]
+    blocks = [
+        block(
+            item, intent=item["intent"], examples=[block(item, text=item["text"], entities=item["entities"])]
+        )
+        for item in examples
+        if item["intent"].optional
+    ]
+    blocks += (
+        block(item, synonym=item["value"], examples=item["synonyms"]) for item in data["entity_synonyms"]
+    )
+    blocks += (block(item, regex=item["name"], examples=[item["pattern"]]) for item in data["regex_features"])
+    for item in data["lookup_tables"]:
+        key = "file" if isinstance(item["elements"].value, str) else "examples"
+        blocks.append(block(item, lookup=item["name"], **{key: item["elements"]}))
+    unlabelled = [item for item in examples if not item["intent"].optional]
+    return Node({"nlu": blocks, "examples with no intent": unlabelled}, data.origin)

@@ -2,8 +2,7 @@
 
 import re
 
-from intentrec.formats import markup
-from intentrec.formats.draft import Draft, Piece, assemble
+from intentrec.formats.draft import MAX_MARKED_LENGTH, Draft, Piece, assemble, split_markup
 from intentrec.formats.tree import Node
 
 _BUILTIN = {
@@ -29,7 +28,7 @@ def read(root: Node, draft: Draft) -> None:
                 _json_intent(name, utterances, draft)
         return
     if root["language"]:
-        draft.speak(root["language"].name, root["language"].origin)
+        draft.set_language(root["language"].name, root["language"].origin)
     for name, entity in root["entities"].items():
         _entity(
             name, entity, [[item["value"].text, *item["synonyms"].texts] for item in entity["data"]], draft
@@ -50,27 +49,24 @@ def read_yaml(documents: list[Node], draft: Draft) -> bool:
     return bool(found)
 
 
-def _entity(name: str, entity: Node, values: list[list[str]], draft: Draft) -> None:
+def _entity(name: str, item: Node, values: list[list[str]], draft: Draft) -> None:
     if name.startswith("snips/"):
         return
-    kind = draft.kind(name, entity.origin)
-    kind.closed, kind.labels_are_values = not entity["automatically_extensible"].flag(True), True
-    use_synonyms = entity["use_synonyms"].flag(True)
+    entity = draft.entity(name, item.origin)
+    entity.closed, entity.labels_are_values = not item["automatically_extensible"].flag(True), True
+    use_synonyms = item["use_synonyms"].flag(True)
     for value, *synonyms in filter(None, values):
-        kind.add(value, synonyms if use_synonyms else ())
+        entity.add(value, synonyms if use_synonyms else ())
         if synonyms and not use_synonyms:
-            draft.note("Synonyms that use_synonyms turns off are left out", entity.origin, name)
-    if (entity["matching_strictness"].optional or entity["parser_threshold"].optional) not in (
-        "",
-        "1",
-        "1.0",
-    ):
-        draft.note("Matching strictness is left out, so values match whole", entity.origin, name)
+            draft.note("Synonyms that use_synonyms turns off are left out", item.origin, name)
+    strictness = item["matching_strictness"].optional or item["parser_threshold"].optional
+    if strictness not in ("", "1", "1.0"):
+        draft.note("Matching strictness is left out, so values match whole", item.origin, name)
 
 
 def _piece(text: str, slot: str, entity: str, node: Node, draft: Draft) -> Piece:
     if entity.startswith("snips/"):
-        draft.system_kind(entity, _BUILTIN.get(entity), node.origin)
+        draft.system_entity(entity, _BUILTIN.get(entity), node.origin)
     return Piece(text, slot, entity)
 
 
@@ -81,7 +77,7 @@ def _json_intent(name: str, utterances: Node, draft: Draft) -> None:
         text = chunk["text"].text if chunk["text"].optional else ""
         return _piece(text, chunk["slot_name"].optional or entity, entity, chunk, draft)
 
-    draft.topic(name.strip(), utterances.origin)
+    draft.intent(name.strip(), utterances.origin)
     draft.examples += (assemble(name.strip(), map(piece, item["data"]), item.origin) for item in utterances)
 
 
@@ -89,11 +85,11 @@ def _yaml_intent(root: Node, draft: Draft) -> None:
     def piece(match: re.Match[str]) -> Piece:
         slot = match["slot"].strip()
         entity = (match["entity"] or entities.get(slot, slot)).strip()
-        draft.kind(entity, root.origin).labels_are_values = not entity.startswith("snips/")
+        draft.entity(entity, root.origin).labels_are_values = not entity.startswith("snips/")
         return _piece(match["text"] or "", slot, entity, root, draft)
 
     name = root["name"].name
-    topic = draft.topic(name, root.origin)
+    drafted = draft.intent(name, root.origin)
     # Unquoted, an utterance that is only a slot reads as a YAML list.
     texts = [
         (f"[{','.join(i.texts)}]" if isinstance(i.value, list) else i.text, i.origin)
@@ -102,11 +98,11 @@ def _yaml_intent(root: Node, draft: Draft) -> None:
     entities = {
         m["slot"].strip(): m["entity"]
         for text, _ in texts
-        for m in _SLOT.finditer(text, 0, markup.MAX_MARKED_LENGTH)
+        for m in _SLOT.finditer(text, 0, MAX_MARKED_LENGTH)
         if m["entity"]
     }
     for item in root["slots"]:
         slot = _piece("", item["name"].name, item["entity"].name, item, draft)
         entities[slot.slot] = slot.entity
-        topic.slots[slot.slot, slot.entity] = {}
-    draft.examples += (assemble(name, markup.split(text, _SLOT, piece), origin) for text, origin in texts)
+        drafted.slots[slot.slot, slot.entity] = {}
+    draft.examples += (assemble(name, split_markup(text, _SLOT, piece), origin) for text, origin in texts)

@@ -7,10 +7,18 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+import yaml
+
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
 
+_JSON = json.JSONDecoder(strict=False)
 _TYPES = {dict: "keys and values", list: "a list", str: "text", type(None): "nothing"}
+
+MAX_DEPTH = 64
+MAX_ALIASED_CHARACTERS = 10_000_000
+
+_ESCAPES = re.compile(r"(?<!\\)(\\u(?!00[0-9]|202[89]|fff[ef])[0-9a-fA-F]{4}|\\U000[0-9a-fA-F]{5})+")
 
 
 class Node:
@@ -95,7 +103,7 @@ class Node:
         return IntentRecError(f"{self.origin}: {where} should hold {expected}, but holds {found}. Mend it.")
 
 
-def mapping(pairs: Iterable[tuple[str, Any]], origin: Origin) -> dict[str, Any]:
+def _mapping(pairs: Iterable[tuple[str, Any]], origin: Origin) -> dict[str, Any]:
     """A parser would keep the last of two equal keys, and lose the first in silence."""
     found: dict[str, Any] = {}
     for key, value in pairs:
@@ -118,7 +126,7 @@ def from_json(text: str, name: str) -> Node:
         def parse_node(source: Any, *rest: Any) -> tuple[Node, int]:
             where = origin(rest[0] if isinstance(source, str) else source[1])
             value, end = parse(source, *rest)
-            return Node(mapping(value, where) if is_object else value, where), end
+            return Node(_mapping(value, where) if is_object else value, where), end
 
         return parse_node
 
@@ -130,10 +138,93 @@ def from_json(text: str, name: str) -> Node:
     try:
         root = decoder.decode(text)
     except (ValueError, RecursionError) as error:
-        raise not_json(error, Origin(name, getattr(error, "lineno", None))) from None
+        raise _not_json(error, Origin(name, getattr(error, "lineno", None))) from None
     return root if isinstance(root, Node) else Node(root, origin(0))
 
 
-def not_json(error: Exception, origin: Origin) -> IntentRecError:
+def plain_json(text: str, origin: Origin, hint: str = "") -> Any:
+    """Many times quicker than `from_json`, for text that starts at `origin` and needs no lines of its own."""
+    try:
+        return _JSON.decode(text)
+    except (ValueError, RecursionError) as error:
+        line = (origin.line or 1) + getattr(error, "lineno", 1) - 1
+        raise _not_json(error, Origin(origin.file, line), hint) from None
+
+
+def _not_json(error: Exception, origin: Origin, hint: str = "") -> IntentRecError:
     cause = f"{error.msg}, at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
-    return IntentRecError(f"{origin}: this is not valid JSON ({cause}). Mend it.")
+    return IntentRecError(f"{origin}: this is not valid JSON ({cause}). Mend it. {hint}".strip())
+
+
+def from_yaml(text: str, name: str) -> list[Node]:
+    """Each document. No scalar is converted, so an intent may be named `yes`, `no` or `007`."""
+    text = _ESCAPES.sub(_unescape, text)
+    text = re.sub(r"(?m)^([ -]*examples: +)>", r"\1|", text)  # A folded block would join them into one.
+    try:
+        return list(_compose(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)), name))
+    except yaml.MarkedYAMLError as error:
+        origin = Origin(name, error.problem_mark.line + 1 if error.problem_mark else None)
+        cause = f"{error.context}, {error.problem}" if error.context else error.problem
+    except yaml.reader.ReaderError as error:
+        origin, cause = Origin(name, text.encode().count(b"\n", 0, error.position) + 1), error.reason
+    if re.search("[:-]\xa0|^ *\xa0", text, re.MULTILINE):
+        cause = f"{cause}; the file has non-breaking spaces"
+    raise IntentRecError(
+        f"{origin}: this is not valid YAML ({cause}). Check its quotes, and indent with spaces."
+    )
+
+
+def _unescape(match: re.Match[str]) -> str:
+    """Rasa decodes escapes even in plain scalars, with emoji as pairs of surrogates."""
+    units = match[0].encode().decode("unicode_escape").encode("utf-16", "surrogatepass")
+    return units.decode("utf-16", "replace")
+
+
+def _compose(events: Iterator[Any], name: str) -> Iterator[Node]:
+    """Built from events, since PyYAML's own composer crashes the process on deep nesting."""
+    stack: list[tuple[Any, int, list[Node]]] = []
+    anchors: dict[str, tuple[Node, int]] = {}
+    aliased = 0
+    for event in events:
+        first, before = event, aliased
+        if isinstance(event, yaml.CollectionStartEvent):
+            stack.append((event, aliased, []))
+            if len(stack) > MAX_DEPTH:
+                raise _refused(f"nesting deeper than {MAX_DEPTH} levels", event)
+            continue
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in anchors:
+                raise _refused("an alias with no anchor", event)
+            node, size = anchors[event.anchor]
+            if (aliased := aliased + size) > MAX_ALIASED_CHARACTERS:
+                raise _refused(f"aliases for more than {MAX_ALIASED_CHARACTERS:,} characters", event)
+        elif isinstance(event, yaml.ScalarEvent):
+            # The text of a block starts on the line after its `|`.
+            origin = Origin(name, first.start_mark.line + (2 if event.style in ("|", ">") else 1))
+            node = Node(None if not event.style and event.value in ("", "~", "null") else event.value, origin)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            first, before, items = stack.pop()
+            origin = Origin(name, first.start_mark.line + 1)
+            node = Node(_pairs(items, origin) if isinstance(event, yaml.MappingEndEvent) else items, origin)
+        else:
+            continue
+        if first.anchor and not isinstance(event, yaml.AliasEvent):
+            anchors[first.anchor] = node, event.end_mark.index - first.start_mark.index + aliased - before
+        if stack:
+            stack[-1][2].append(node)
+        else:
+            yield node
+
+
+def _pairs(items: list[Node], origin: Origin) -> dict[str, Node]:
+    # A key that is no text, as in an unquoted `{name}: hello`, belongs to nothing that is read.
+    keys = (key.value if isinstance(key.value, str) else f"?{n}" for n, key in enumerate(items[::2]))
+    own = _mapping(zip(keys, items[1::2], strict=True), origin)
+    merged = own.pop("<<", Node([], origin))
+    for base in merged if isinstance(merged.value, list) else [merged]:
+        own = dict(base.items()) | own
+    return own
+
+
+def _refused(problem: str, event: Any) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)

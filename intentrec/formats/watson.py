@@ -3,8 +3,7 @@
 import re
 from collections import defaultdict
 
-from intentrec.formats import markup
-from intentrec.formats.draft import Draft, Example, Label, Piece, assemble
+from intentrec.formats.draft import Draft, Example, Label, Piece, assemble, from_utf16, split_markup
 from intentrec.formats.tree import Node
 
 _SYSTEM = {
@@ -20,12 +19,12 @@ _REFERENCE = re.compile(r"(?<!\w)@(?P<entity>[\w-]+)(?::(?:\((?P<long>[^()]+)\)|
 def read(root: Node, draft: Draft) -> None:
     root = root.unwrap("workspace")
     if root["language"]:
-        draft.speak(root["language"].name, root["language"].origin)
+        draft.set_language(root["language"].name, root["language"].origin)
     for entity in root["entities"]:
         _entity(entity, draft)
     for intent in root["intents"]:
         name = intent["intent"].name
-        draft.topic(name, intent.origin).description = intent["description"].optional or None
+        draft.intent(name, intent.origin).description = intent["description"].optional or None
         draft.examples += (_example(name, item, draft) for item in intent["examples"])
     draft.examples += (Example(item["text"].text, None, (), item.origin) for item in root["counterexamples"])
     _require_slots(root["dialog_nodes"], draft)
@@ -34,23 +33,21 @@ def read(root: Node, draft: Draft) -> None:
             draft.note("The dialog is left out", root[key].origin)
 
 
-def _entity(entity: Node, draft: Draft) -> None:
-    name = entity["entity"].name
+def _entity(item: Node, draft: Draft) -> None:
+    name = item["entity"].name
     is_system = name.startswith("sys-")
-    kind = (
-        draft.system_kind(name, _SYSTEM.get(name), entity.origin)
-        if is_system
-        else draft.kind(name, entity.origin)
-    )
-    kind.everywhere, kind.closed, kind.fuzzy = True, not is_system, entity["fuzzy_match"].flag(True)
-    for value in entity["values"]:
+    if is_system:
+        draft.system_entity(name, _SYSTEM.get(name), item.origin)
+    entity = draft.entity(name, item.origin)
+    entity.everywhere, entity.closed, entity.fuzzy = True, not is_system, item["fuzzy_match"].flag(True)
+    for value in item["values"]:
         if value["patterns"]:
-            kind.patterns += value["patterns"].texts
+            entity.patterns += value["patterns"].texts
             draft.note(
                 "Pattern entities give the text that matched, not the name of a value", value.origin, name
             )
         else:
-            kind.add(value["value"].text, value["synonyms"].texts)
+            entity.add(value["value"].text, value["synonyms"].texts)
 
 
 def _example(intent: str, item: Node, draft: Draft) -> Example:
@@ -58,7 +55,7 @@ def _example(intent: str, item: Node, draft: Draft) -> Example:
         entity = match["entity"]
         return (
             Piece(match["long"] or match["short"] or "", entity, entity)
-            if entity in draft.kinds
+            if entity in draft.entities
             else match[0]
         )
 
@@ -66,11 +63,11 @@ def _example(intent: str, item: Node, draft: Draft) -> Example:
     for mention in item["mentions"]:
         entity = mention["entity"].name
         start, end, *_ = [*(offset.integer for offset in mention["location"]), 0, 0]
-        labels.append(Label(*markup.from_utf16(text, start, end), entity, entity))
-        draft.kind(entity, mention.origin).closed = False  # Watson finds an annotated entity from context.
+        labels.append(Label(*from_utf16(text, start, end), entity, entity))
+        draft.entity(entity, mention.origin).closed = False  # Watson finds an annotated entity from context.
     if labels:
         return Example(text, intent, tuple(labels), item.origin)
-    return assemble(intent, markup.split(text, _REFERENCE, piece), item.origin)
+    return assemble(intent, split_markup(text, _REFERENCE, piece), item.origin)
 
 
 def _require_slots(nodes: Node, draft: Draft) -> None:
@@ -79,12 +76,12 @@ def _require_slots(nodes: Node, draft: Draft) -> None:
     for node in nodes:
         children[node["parent"].optional].append(node)
     for frame in nodes:
-        topic = draft.topics.get(frame["conditions"].optional.removeprefix("#"))
-        for slot in children[frame["dialog_node"].optional] if topic else ():
+        drafted = draft.intents.get(frame["conditions"].optional.removeprefix("#"))
+        for slot in children[frame["dialog_node"].optional] if drafted else ():
             handlers = {node["event_name"].optional: node for node in children[slot["dialog_node"].optional]}
             match = (
                 _REFERENCE.match(handlers["input"]["conditions"].optional) if "input" in handlers else None
             )
-            if topic and match and match["entity"] in draft.kinds:
+            if drafted and match and match["entity"] in draft.entities:
                 required = "focus" in handlers and bool(handlers["focus"]["output"])
-                topic.slots[match["entity"], match["entity"]] = {"required": required}
+                drafted.slots[match["entity"], match["entity"]] = {"required": required}

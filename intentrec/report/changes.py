@@ -132,10 +132,10 @@ def _capped(lines: list[str], most: int) -> list[str]:
 def _read_labels(path: Path) -> dict[str, list[str | None]]:
     """Each sentence with its labels. A text file holds one sentence a line, and no labels."""
     from intentrec import formats
-    from intentrec.formats import files
+    from intentrec.formats import logs
 
     if path.suffix.lower() == ".txt":
-        return {line.strip(): [] for line in files.on_disk(path).text().split("\n") if line.strip()}
+        return {entry.text: [] for entry in logs.read(path)}
     return {row.text: [row.intent] for row in formats.read_rows(path)}
 
 

@@ -10,7 +10,8 @@ from intentrec import formats
 from intentrec.bundle import Model
 from intentrec.encoder import catalog
 from intentrec.errors import IntentRecError
-from intentrec.formats import Row, Span, jsonl
+from intentrec.formats import Row, Span
+from intentrec.formats.rows import locate, slot_values
 from intentrec.parser import Parser
 from intentrec.recognizer import IntentRec
 from intentrec.report import advice, cross_validation, metrics
@@ -136,12 +137,12 @@ def _spans(row: Row, result: Result) -> tuple[Span, ...]:
     matches = {Span(match.start, match.end, match.slot): match for match in result.entities}
     # A refused value is in no `slots`, so finding it is no fault.
     spans = [span for span, match in matches.items() if match.negated]
-    for slot, value in jsonl.slot_values(row):
+    for slot, value in slot_values(row):
         own = {span: match for span, match in matches.items() if span.name == slot and span not in spans}
         met = [span for span, match in own.items() if _same(value, match.value) or _same(value, match.text)]
         is_default = not own and _same(value, result.slots.get(slot))
         if met or not is_default:
-            spans.append(met[0] if met else jsonl.locate(value, slot, row.text, spans) or Span(0, 0, slot))
+            spans.append(met[0] if met else locate(value, slot, row.text, spans) or Span(0, 0, slot))
     return tuple(sorted(spans))
 
 

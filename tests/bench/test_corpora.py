@@ -6,7 +6,7 @@ import pytest
 
 from intentrec import IntentRecError
 from intentrec.bench import corpora
-from intentrec.bench.public import PUBLIC, spans_from_tags
+from intentrec.bench.public import PUBLIC
 
 CHATBOT = "sebischair/NLU-Evaluation-Corpora/9bac08b980f0f570c4166e2d7243c2971df50d8f/ChatbotCorpus.json"
 
@@ -71,8 +71,3 @@ def test_a_folder_with_a_test_file_has_splits(tmp_path, write_rows):
     (tmp_path / "test.csv").touch()
     with pytest.raises(IntentRecError, match="same split"):
         corpora.load(str(tmp_path))
-
-
-def test_tags_become_spans():
-    spans = spans_from_tags("a bb c d e", ["B-x", "I-x", "B-x", "O", "I-y"])
-    assert spans == ((0, 4, "x"), (5, 6, "x"), (9, 10, "y"))

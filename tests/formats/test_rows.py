@@ -6,6 +6,7 @@ import pytest
 
 from intentrec import IntentRecError, formats
 from intentrec.formats import Span, files
+from intentrec.formats.rows import spans_from_tags
 
 HELLO = '{"text": "hello", "intent": "greet"}\n'
 
@@ -68,8 +69,44 @@ def test_a_bad_line_is_named(load, second, message):
         load("a.jsonl", HELLO + second)
 
 
+@pytest.mark.parametrize("keys", [("Text", "INTENT"), ("text", "label")])
+def test_keys_may_have_capitals_and_the_intent_may_be_the_label(write, keys):
+    item = dict(zip(keys, ["hello", "greet"], strict=True))
+    for name, content in (("a.jsonl", json.dumps(item)), ("a.json", [item])):
+        (row,) = formats.read_rows(write(name, content))
+        assert (row.text, row.intent, row.extra) == ("hello", "greet", {})
+
+
+def test_a_label_is_the_intent_only_in_data(bot, write, tmp_path):
+    write("rows.json", [{"text": "hello", "intent": "greet", "label": "checked"}])
+    write("buttons.json", [{"text": "Send", "label": "submit"}])
+    assert list(bot(tmp_path).intents) == ["greet"]
+
+
+def test_a_sentence_too_long_to_parse_is_named(write):
+    with pytest.raises(IntentRecError, match=r"a\.jsonl:2: .*limit is 20,000"):
+        formats.read_rows(write("a.jsonl", HELLO + line("x" * 20_001)))
+
+
+def test_a_misspelt_none_intent_gets_the_nearest_name(write):
+    with pytest.raises(IntentRecError, match="Did you mean 'greet'"):
+        formats.read(write("a.jsonl", HELLO), none=["gret"])
+
+
+def test_a_folder_of_test_files_says_why_it_holds_nothing(write, tmp_path):
+    write("test.jsonl", HELLO)
+    with pytest.raises(IntentRecError, match=r"left out: 'test\.jsonl'"):
+        formats.read_rows(tmp_path)
+
+
 def test_names_that_look_alike_are_reported(load):
     assert "('greet', 'Greet')" in load("a.jsonl", HELLO + HELLO.replace("greet", "Greet")).notes
+
+
+def test_tags_become_spans():
+    spans = spans_from_tags("a bb c d e", ["B-x", "I-x", "B-x", "O", "I-y"])
+    assert spans == ((0, 4, "x"), (5, 6, "x"), (9, 10, "y"))
+    assert spans_from_tags("a b c d", ["B-x", "L-x", "I-x", "U-x"]) == ((0, 3, "x"), (4, 5, "x"), (6, 7, "x"))
 
 
 def test_iob(bot, samples):

@@ -132,5 +132,5 @@ def test_a_slots_object_labels_the_values_that_stand_in_the_text(load):
     bot = load("a.json", [row])
     assert bot.marked("a") == ["<n=2> seats, <stop=Oslo> to <stop=oslo>"]
     assert "not in their sentence are left out: 'x'" in bot.notes
-    sheet = load("a.tsv", 'text\tintent\tslots\nto Oslo\ta\t{"to": "Oslo"}\n')
+    sheet = load("a.tsv", 'Text\tIntent\tSlots\nto Oslo\ta\t{"to": "Oslo"}\n')
     assert (sheet.marked("a"), sheet.notes) == (["to <to=Oslo>"], "")

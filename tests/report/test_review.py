@@ -115,6 +115,17 @@ def test_logs_as_people_save_them(name, content):
     assert [entry.text for entry in logs.read(Path(name))] == MESSAGES
 
 
+def test_a_message_with_a_comma_is_no_header():
+    texts = ["hello", "question, if I may", "thanks", "bye"]
+    Path("logs.csv").write_text("\n".join(["text", *texts]))
+    assert [entry.text for entry in logs.read(Path("logs.csv"))] == texts
+
+
+def test_logged_objects_name_their_intent_as_a_sheet_does():
+    Path("logs.jsonl").write_text('{"Query": "hi", "Intent": "greet"}\n{"text": "yo", "intent": {"a": 1}}')
+    assert logs.read(Path("logs.jsonl")) == [("hi", "greet"), ("yo", None)]
+
+
 def test_logs_in_a_workbook():
     book = openpyxl.Workbook()
     for row in (["id", "Message", "Intent"], [1, MESSAGES[0], "greet"]):
@@ -127,9 +138,11 @@ def test_logs_in_a_workbook():
     ("name", "content", "cause"),
     [
         ("logs.txt", "\n\n", "holds no messages"),
+        ("logs.xls", "text\nhi\n", "Save it as xlsx or CSV"),
+        ("logs.json", '[\n{"text": "a"},\n{"text" "b"}]', "logs.json:3: this is not valid JSON"),
         ("logs.csv", "a,b\n1,2\n", "no header row"),
         ("logs.csv", "id,text\n1,hi, you\n", "logs.csv:2: the header has 2 columns"),
-        ("logs.csv", "query,message\na,b\n", "several columns"),
+        ("logs.csv", "query,message\na,b\n", "the columns .* could each hold the text"),
         ("logs.jsonl", '{"text": "a"}\n{"said": "b"}', "logs.jsonl:2: there is no message"),
         ("logs.jsonl", '{"text": "a"}\n{"text', "logs.jsonl:2"),
     ],

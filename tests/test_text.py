@@ -1,0 +1,24 @@
+import pytest
+
+from intentrec.text import escaped, spoken
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("BookTable", "book table"),
+        ("faq/opening_hours", "faq opening hours"),
+        ("FAQHours", "faq hours"),
+        ("listURLs", "list urls"),
+        ("top10Songs", "top10 songs"),
+        ("खाता_खोलें", "खाता खोलें"),
+        ("❤️", "❤️"),
+    ],
+)
+def test_a_name_is_split_into_its_words(name, words):
+    assert spoken(name) == words
+
+
+def test_only_what_could_drive_a_terminal_is_escaped():
+    assert escaped("\x1b[2J \u202e \ud800") == r"\x1b[2J \u202e \ud800"
+    assert escaped("می\u200cخواهم") == "می\u200cخواهم"
