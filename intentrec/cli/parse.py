@@ -94,6 +94,8 @@ def _summary(result: Result) -> str:
         parts = [f"{result.intent} ({result.confidence:.2f})"]
     elif result.negated:
         parts = [f"None (declined {result.negated})"]
+    elif result.reason == "mentioned":
+        parts = [f"None (only mentions {result.ranking[0][0]})"]
     else:
         parts = ["None (closest: {} {:.2f})".format(*result.ranking[0]) if result.ranking else "None"]
     parts += [f"{slot}={to_json(value)!r}" for slot, value in result.slots.items()]

@@ -149,6 +149,8 @@ class Slot:
     schema: dict[str, Any] | None = field(default=None, repr=False, compare=False)  # as in `SlotSpec`
 
     def __post_init__(self) -> None:
+        if not (isinstance(self.name, str) and isinstance(self.entity, Entity)):
+            raise IntentRecError("A slot needs a name and an Entity. Make it with entity.slot('name').")
         try:
             # As a model gives it back, so that the fingerprint is the same before and after storing.
             object.__setattr__(self, "default", restore_default(dump_default(self.default)))

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
 from types import NoneType, SimpleNamespace
-from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, NewType, get_args, get_origin, get_type_hints
 
 import docstring_parser
 from typing_inspection import introspection, typing_objects
@@ -21,7 +21,7 @@ from intentrec.values import Money, Range, Temperature
 
 _NUMBERS = ("number", "ordinal", "percentage", None)
 # The kinds of entity that can give each type; the first is its own. None stands for all but built-ins.
-_KINDS: dict[object, tuple[str | None, ...]] = {
+_KINDS: dict[type, tuple[str | None, ...]] = {
     str: (None, "email", "phone", "url"),
     int: _NUMBERS,
     float: _NUMBERS,
@@ -70,14 +70,14 @@ class Function:
             raise IntentRecError(f"on declares a function that has a name, not {function!r:.60}. Use def.")
         self._function, self._signature = function, inspect.signature(function)
         doc = docstring_parser.parse(inspect.getdoc(function) or "")
-        told = {param.arg_name: param.description for param in doc.params}
-        description = (doc.description or "").strip() or None
+        told = {param.arg_name: tools.description(param.description, param.arg_name) for param in doc.params}
+        description = tools.description(doc.description, function.__name__)
         self.intent = Intent(function.__name__, description=description, threshold=threshold)
         self._parameters: dict[str, _Parameter] = {}
         scopes = getattr(inspect.unwrap(function), "__globals__", {}), names
         for name, parameter in self._signature.parameters.items():
             try:
-                self._parameters[name] = _read(parameter, _hint(parameter, *scopes), told.get(name) or None)
+                self._parameters[name] = _read(parameter, _hint(parameter, *scopes), told.get(name))
             except IntentRecError as error:
                 raise IntentRecError(f"Parameter {name!r} of {function.__name__}: {error}") from None
             self.intent.add_slot(self._parameters[name].slot)
@@ -96,6 +96,8 @@ class Function:
                 try:
                     bound.arguments[name] = parameter.argument(result.slots[name])
                 except (ValueError, KeyError, TypeError, ArithmeticError):
+                    if result.slots[name] == parameter.slot.default:
+                        continue  # The function's own default need not be of its type.
                     raise IntentRecError(
                         f"{result.intent} cannot be called: {str(result.slots[name])!r:.60} is no value "
                         f"for its {self._signature.parameters[name]}. Ask for {name!r} again."
@@ -108,6 +110,8 @@ def _hint(parameter: inspect.Parameter, module: dict[str, Any], names: Mapping[s
     if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
         raise IntentRecError("it takes any number of arguments. Give each slot a parameter of its own.")
     if parameter.annotation is parameter.empty:
+        if parameter.name in ("self", "cls"):
+            raise IntentRecError("it belongs to a method. Declare the bound one: model.on(...)(shop.method).")
         raise IntentRecError(f"it has no type. Write one, such as `{parameter.name}: str`.")
     # One at a time, since the return type may be known only to a type checker.
     holder = SimpleNamespace(__annotations__={"hint": parameter.annotation})
@@ -127,7 +131,7 @@ def _read(parameter: inspect.Parameter, hint: Any, description: str | None) -> _
     if kinds is None:
         raise IntentRecError(
             f"its type {inspect.formatannotation(kind)} is no kind of slot. Use Literal, an Enum, "
-            f"{', '.join(map(inspect.formatannotation, _KINDS))}, or a list of one of these."
+            f"{', '.join(known.__name__ for known in _KINDS)}, or a list of one of these."
         )
     name, entity = parameter.name, None
     for note in notes:
@@ -154,6 +158,9 @@ def _bare(hint: Any) -> tuple[Any, list[Any]]:
     kind, _, notes = introspection.inspect_annotation(
         hint, annotation_source=introspection.AnnotationSource.ANY, unpack_type_aliases="eager"
     )
+    if isinstance(kind, NewType):
+        kind, inner = _bare(kind.__supertype__)
+        return kind, inner + notes
     if introspection.is_union_origin(get_origin(kind)):
         options = [option for option in get_args(kind) if option is not NoneType]
         if len(options) == 1:

@@ -1,5 +1,6 @@
 """An intent: something that a user may ask for, declared by examples."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, Self
@@ -11,7 +12,7 @@ from intentrec.declare.entity import Entity, Filled, Slot
 from intentrec.declare.sentence import expand, join
 from intentrec.declare.spec import Gap, Group, IntentSpec, show
 from intentrec.declare.tracking import Origin, Tracked, caller
-from intentrec.errors import IntentRecError
+from intentrec.errors import IntentRecError, IntentRecWarning
 
 Part = str | Entity | Slot | Filled
 Utterance = Part | tuple[Part, ...] | list[Part]
@@ -101,6 +102,11 @@ class Intent(Tracked):
 
     def add_utterances(self, utterances: Iterable[Utterance]) -> None:
         """Add examples, each a string or a tuple of parts. If one is wrong, none is added."""
+        if isinstance(utterances, tuple) and any(isinstance(u, Entity | Slot | Filled) for u in utterances):
+            self._warn(
+                f"each part of {utterances!r:.100} is an example of its own. If they make one, "
+                "put the tuple in a list"
+            )
         slots: list[Slot] = []
         groups: list[Group] = []
         for utterance in check_list(utterances, f"The examples of intent {self._name!r}"):
@@ -117,9 +123,10 @@ class Intent(Tracked):
         def gap(key: str) -> Gap:
             part = slots.get(key, self._slots.get(key))
             if not isinstance(part, Entity | Slot | Filled):
+                own = f"Name one of its slots ({', '.join(self._slots)}), or pass" if self._slots else "Pass"
                 raise IntentRecError(
                     f"The template {template!r} of intent {self._name!r} has no entity for {{{key}}}. "
-                    f"Pass one: add_template(..., {key}=Entity({key!r}))."
+                    f"{own} one: add_template(..., {key}=Entity({key!r}))."
                 )
             unused.discard(key)
             return self._gap(part.slot(key) if isinstance(part, Entity) else part, used)
@@ -165,8 +172,17 @@ class Intent(Tracked):
     def __repr__(self) -> str:
         return f"Intent({self._name!r})"
 
+    def _warn(self, message: str) -> None:
+        file, line = caller()
+        warnings.warn_explicit(f"In intent {self._name!r}, {message}.", IntentRecWarning, file, line or 0)
+
     def _piece(self, part: object, slots: list[Slot]) -> str | Gap:
         if isinstance(part, str):
+            if "Entity('" in part:
+                self._warn(
+                    f"{part!r:.100} has an entity in an f-string, where it is only text. "
+                    "Write the example as a tuple: ('fly to', city)"
+                )
             return part
         if isinstance(part, Entity | Slot | Filled):
             return self._gap(part, slots)

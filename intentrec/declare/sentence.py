@@ -78,7 +78,7 @@ def expand(template: str, gap: Callable[[str], Gap]) -> list[Sentence]:
 
     def broken(cause: str, position: int) -> IntentRecError:
         return IntentRecError(
-            f"The template {template!r} has {cause} at character {position + 1}. "
+            f"The template {template!r:.200} has {cause} at character {position + 1}. "
             "Mend it, or put a backslash before a sign that is meant literally."
         )
 
@@ -86,7 +86,7 @@ def expand(template: str, gap: Callable[[str], Gap]) -> list[Sentence]:
         top = stack[-1]
         if len(top.finished) + len(top.current) * len(options) > MAX_EXPANSIONS:
             raise IntentRecError(
-                f"The template {template!r} stands for more than {MAX_EXPANSIONS:,} sentences. "
+                f"The template {template!r:.200} stands for more than {MAX_EXPANSIONS:,} sentences. "
                 "Split it, or move a long choice into an Entity."
             )
         top.current = [head + tail for head in top.current for tail in options]
@@ -114,7 +114,7 @@ def expand(template: str, gap: Callable[[str], Gap]) -> list[Sentence]:
     sentences = dict.fromkeys(_tidy(merge(parts)) for parts in stack[0].finished + stack[0].current)
     sentences.pop((), None)
     if not sentences:
-        raise IntentRecError(f"The template {template!r} gives no text. Put some words in it.")
+        raise IntentRecError(f"The template {template!r:.200} gives no text. Put some words in it.")
     return list(sentences)
 
 

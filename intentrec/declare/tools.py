@@ -1,6 +1,7 @@
 """Tools as language models take them: a name, a description and a JSON Schema. Read as slots, and written."""
 
 import re
+import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from copy import deepcopy
@@ -12,8 +13,8 @@ from typing import Any, NamedTuple
 from intentrec.declare.checks import check_text
 from intentrec.declare.entity import Entity, Slot
 from intentrec.declare.spec import EntitySpec, IntentSpec, SlotSpec
-from intentrec.errors import IntentRecError
-from intentrec.text import spoken
+from intentrec.errors import IntentRecError, IntentRecWarning
+from intentrec.text import MAX_EXAMPLE_LENGTH, spoken
 from intentrec.values import Money, Temperature, to_json
 
 Json = dict[str, Any]
@@ -58,7 +59,8 @@ def choices(name: str, values: Mapping[str, Iterable[str]]) -> Entity:
     entity = Entity(name, closed=True)
     for value, names in values.items():
         said = {spoken(other) for other in (value, *names) if other.isidentifier()}
-        entity.add(value, said - {value.lower()})
+        if value.strip():  # nobody can say the empty choice
+            entity.add(value, said - {value.lower()})
     return entity
 
 
@@ -74,12 +76,21 @@ def read(tool: object) -> Tool:
         )
     name = check_text(tool["name"], "A tool's name")
     key = next((key for key in _SCHEMA_KEYS if tool.get(key) is not None), _SCHEMA_KEYS[0])
-    return Tool(name, _description(tool), _Schema(name, key, tool.get(key) or {}).slots())
+    return Tool(
+        name, description(tool.get("description"), name), _Schema(name, key, tool.get(key) or {}).slots()
+    )
 
 
-def _description(part: Mapping[str, Any]) -> str | None:
-    text = part.get("description")
-    return text if isinstance(text, str) and text.strip() else None
+def description(text: object, owner: str) -> str | None:
+    """A docstring or a tool's description. Those are written for other readers too, so a long one is cut."""
+    if not isinstance(text, str):
+        return None
+    if len(text := text.strip()) > MAX_EXAMPLE_LENGTH:
+        message = (
+            f"Only the first {MAX_EXAMPLE_LENGTH:,} characters of the description of {owner!r} are kept."
+        )
+        warnings.warn(message, IntentRecWarning, stacklevel=4)
+    return text[:MAX_EXAMPLE_LENGTH] or None
 
 
 class _Schema:
@@ -113,9 +124,8 @@ class _Schema:
             if entity := _entity(name, one):
                 # The default of a date or the like is text, which no parse would give. The tool applies it.
                 default = whole.get("default") if entity.kind in (None, "number") else None
-                slot = entity.slot(
-                    name, required=required, default=default, many=many, description=_description(whole)
-                )
+                told = description(whole.get("description"), name)
+                slot = entity.slot(name, required=required, default=default, many=many, description=told)
                 return replace(slot, schema=one)
         except IntentRecError as error:
             raise IntentRecError(f"In tool {self._tool!r}, {place}: {error}") from None
@@ -183,8 +193,8 @@ def _entity(name: str, schema: Json) -> Entity | None:
         return None
     if "pattern" in schema:
         return Entity(name, pattern=schema["pattern"])
-    examples = schema.get("examples")
-    return Entity(name, examples if isinstance(examples, list) else ())
+    examples = schema["examples"] if isinstance(schema.get("examples"), list) else ()
+    return Entity(name, [text for text in examples if isinstance(text, str) and text.strip()])
 
 
 def write(intent: IntentSpec) -> Json:

@@ -113,6 +113,7 @@ def test_parse_prints_for_people(model):
     lines = run("parse", "bot.py", "fly to Oslo", "I need a flight").stdout.splitlines()
     assert lines[0].startswith("'fly to Oslo' -> trip (") and lines[0].endswith("city='Oslo'")
     assert lines[1].endswith("missing: city")
+    assert "only mentions trip" in run("parse", "bot.py", "my flight yesterday was lovely").stdout
     assert "Runner-up: trip" in run("parse", "bot.py", "hello", "--explain").stdout
     explained = run("parse", "bot.py", "hello", "--explain", "--json").stdout
     assert json.loads(explained) == model.explain("hello").to_dict()

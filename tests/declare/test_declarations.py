@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from intentrec import Entity, Intent, IntentRec, IntentRecError, Money
+from intentrec import Entity, Intent, IntentRec, IntentRecError, IntentRecWarning, Money, Slot
 from intentrec.declare.spec import dump_default, restore_default, show
 
 CITY = Entity("city", ["Oslo"])
@@ -96,6 +96,10 @@ def test_any_template_gives_sentences_or_our_error(template):
         (lambda: IntentRec().add(Intent("a"), Intent("a")), "Two intents are named 'a'"),
         (lambda: IntentRec().add([Intent("a")]), "Unpack the list"),
         (lambda: IntentRec().add_none("no"), "must be a list"),
+        (lambda: Slot("city", "Oslo"), "entity.slot"),
+        (lambda: Intent("a", [CITY]).add_template("to {town}"), "one of its slots (city)"),
+        (lambda: setattr(IntentRec(), "name", 5), "A model's name"),
+        (lambda: IntentRec().add_file(None), "must be a path"),
         (lambda: IntentRec(threshold=2), "from 0 to 1"),
         (lambda: IntentRec(language="English"), "not a language tag"),
         (lambda: IntentRec(augment=-1), "augment=-1"),
@@ -121,3 +125,13 @@ def test_refused_call_changes_nothing():
 )
 def test_default_keeps_its_type(value):
     assert repr(restore_default(dump_default(value))) == repr(value)
+
+
+@pytest.mark.parametrize(
+    ("examples", "advice"),
+    [([f"fly to {CITY}"], "in an f-string"), (("fly to", CITY), "the tuple in a list")],
+)
+def test_a_likely_slip_gets_a_warning_at_its_line(examples, advice):
+    with pytest.warns(IntentRecWarning, match=advice) as warned:
+        Intent("fly", examples)
+    assert warned[0].filename == __file__

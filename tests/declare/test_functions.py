@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum, IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, NewType
 
 import pydantic
 import pytest
@@ -289,3 +289,24 @@ def test_declarations_that_differ_from_the_bundle_never_answer(deployed):
 def test_a_bundle_of_format_1_cannot_be_checked():
     with pytest.raises(IntentRecError, match="format 1"):
         taking(int).use_bundle(Path(__file__).parents[1] / "released" / "format-1")
+
+
+def test_a_default_outside_the_type_is_passed_as_it_is():
+    model, Seats = IntentRec(), NewType("Seats", int)
+
+    @model.on()
+    def book(cabin: Literal["first", "economy"] = "any", seats: Seats = 1):
+        return cabin, seats
+
+    assert model.call(Result("", "book", 1.0, [], None, {"cabin": "any", "seats": 2}, [], [])) == ("any", 2)
+
+
+def test_a_method_is_declared_once_it_is_bound():
+    class Shop:
+        def greet(self, name: str): ...
+
+    with pytest.raises(IntentRecError, match="Declare the bound one"):
+        IntentRec().on()(Shop.greet)
+    model = IntentRec()
+    model.on()(Shop().greet)
+    assert list(model.intents["greet"].slots) == ["name"]

@@ -142,3 +142,16 @@ def test_a_bundle_of_format_1_gives_its_slots():
         == {"amount": 99.5, "currency": "EUR"}
         for tool in tools
     )
+
+
+def test_what_no_user_could_say_does_not_stop_a_tool():
+    properties = {
+        "sort": {"type": "string", "enum": ["", "newest"]},
+        "query": {"type": "string", "examples": ["", None, "cats"]},
+    }
+    with pytest.warns(intentrec.IntentRecWarning, match="first 2,000 characters.*'find'"):
+        intent = Intent.from_tool(
+            {"name": "find", "description": "Finds it. " * 500, "parameters": {"properties": properties}}
+        )
+    assert [list(slot.entity.values) for slot in intent.slots.values()] == [["newest"], ["cats"]]
+    assert intent.description.startswith("Finds it.")
