@@ -154,11 +154,6 @@ def load(folder: str | os.PathLike[str], *, threshold: float | None = None, devi
         raise IntentRecError(f"The bundle is damaged: {error}. Copy or export it again.") from None
 
 
-def is_bundle(folder: Path) -> bool:
-    """Also true of a damaged one."""
-    return (folder / sealed.MANIFEST).is_file() and any(map(sealed.is_own, os.listdir(folder)))  # noqa: PTH208
-
-
 def network_files(found: sealed.Sealed) -> tuple[str, dict[str, bytes]]:
     """The name and the files of a converted network."""
     return Path(found.info["source"]).name, {
@@ -184,7 +179,7 @@ def write(
     }
     try:
         if folder.exists() and not (
-            is_bundle(folder) or all(sealed.is_own(p.name) for p in folder.iterdir())
+            sealed.is_sealed(folder) or all(sealed.is_own(p.name) for p in folder.iterdir())
         ):
             raise IntentRecError(
                 f"{folder} holds other files than a bundle. Export to a new or empty folder."

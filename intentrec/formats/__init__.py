@@ -1,35 +1,25 @@
 """Readers for labelled sentences and for other tools' projects."""
 
-import gc
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
+from intentrec.declare import no_collection
 from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.formats import build, detect, labels
 from intentrec.formats.build import Project
 from intentrec.formats.draft import Draft, Row, Span
+from intentrec.storage import sealed
 from intentrec.text import MAX_TEXT_LENGTH
 
 __all__ = ["Project", "Row", "Span", "from_rows", "read", "read_rows"]
 
 
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Reading makes many small tuples and no garbage: the collector would take over half of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_no_collection()
+@no_collection()
 def read(path: Path, language: str | None = None, none: Iterable[str] = ()) -> Project:
     """The declarations of a file or folder. The examples of the intents in `none` become None examples."""
+    if sealed.is_sealed(path):
+        raise IntentRecError(f"{path} is a bundle, which holds no declarations. Open it with intentrec.load.")
     project = build.project(detect.load(path, language), set(none))
     if not (project.intents or project.none):
         raise IntentRecError(
@@ -38,7 +28,7 @@ def read(path: Path, language: str | None = None, none: Iterable[str] = ()) -> P
     return project
 
 
-@_no_collection()
+@no_collection()
 def read_rows(path: Path) -> list[Row]:
     """The labelled sentences in file order. An example with a slot that has no text is not a sentence."""
     draft = detect.load(path, None)
@@ -58,7 +48,7 @@ def read_rows(path: Path) -> list[Row]:
     ]
 
 
-@_no_collection()
+@no_collection()
 def from_rows(rows: Iterable[Row]) -> Project:
     draft = Draft(None)
     draft.rows += rows

@@ -6,14 +6,13 @@ import sys
 import warnings
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import intentrec
+from intentrec.declare import no_collection
 from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.recognizer import IntentRec
 from intentrec.sources import handover
-
-if TYPE_CHECKING:
-    from intentrec.bundle import Model
+from intentrec.storage import sealed
 
 # The files and folders that a source read, each with its `stamp` from before the reading.
 Inputs = dict[str, str]
@@ -47,7 +46,7 @@ def stamp(file: str) -> str:
     return f"{found.st_mtime_ns} {found.st_size} {found.st_ino}"
 
 
-def open_source(source: str, inputs: Inputs | None = None) -> "IntentRec | Model":
+def open_source(source: str, inputs: Inputs | None = None) -> "IntentRec | intentrec.Model":
     """Read a source without training it. What it reads is added to `inputs`, even if it fails."""
     path, name = split(source)
     try:
@@ -56,13 +55,10 @@ def open_source(source: str, inputs: Inputs | None = None) -> "IntentRec | Model
                 f"There is no file or folder {source and str(path)!r}. "
                 "Pass a bot's Python file, a data file or folder, or a bundle."
             )
-        if path.is_dir():
-            from intentrec import bundle
-
-            if bundle.is_bundle(path):
-                if inputs is not None:
-                    inputs |= {file: stamp(file) for file in map(str, path.iterdir())}
-                return bundle.load(path)
+        if sealed.is_sealed(path):
+            if inputs is not None:
+                inputs |= {file: stamp(file) for file in map(str, path.iterdir())}
+            return intentrec.load(path)
     except OSError as error:
         raise IntentRecError(f"{path} cannot be read: {error.strerror}.") from None
     if is_script(path) or inputs is not None:
@@ -88,12 +84,17 @@ def _read_in_child(path: Path, name: str | None, inputs: Inputs) -> IntentRec:
             f"{path} ended Python (status {child.returncode}) before its declarations were read. "
             "Run it on its own to see why."
         )
+    return _receive(line, inputs)
+
+
+@no_collection()
+def _receive(line: bytes, inputs: Inputs) -> IntentRec:
     reply = json.loads(line)
     inputs |= reply["inputs"]
     # The bot's own choice of a cache or of a hub's token holds for its training too.
     os.environ.update(reply["environment"])
     for message in reply["warnings"]:
-        warnings.warn(message, IntentRecWarning, stacklevel=3)
+        warnings.warn(message, IntentRecWarning, stacklevel=1)
     if "error" in reply:
         raise IntentRecError(reply["error"])
     return handover.restore(reply["model"])

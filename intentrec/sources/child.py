@@ -227,6 +227,9 @@ class _NoInput(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
+    def fileno(self) -> int:
+        return 0
+
     def readinto(self, buffer: object) -> NoReturn:
         self._stop()
 

@@ -3,6 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
+from intentrec.declare import no_collection
 from intentrec.declare.entity import Entity, Slot
 from intentrec.declare.intent import Intent
 from intentrec.declare.spec import EntitySpec, Gap, dump_default, restore_default
@@ -12,6 +13,7 @@ from intentrec.recognizer import IntentRec
 _SETTINGS = ("name", "encoder", "language", "threshold", "negation", "augment", "device")
 
 
+@no_collection()
 def dump(model: IntentRec) -> dict[str, Any]:
     entities: dict[Entity, int] = {}
 

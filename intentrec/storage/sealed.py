@@ -81,6 +81,13 @@ def write(folder: Path, info: Mapping[str, Any], files: Mapping[str, bytes]) -> 
                     (folder / name).unlink()
 
 
+def is_sealed(folder: Path) -> bool:
+    """Also true of a damaged one, and false of one that cannot be read."""
+    with suppress(OSError):
+        return (folder / MANIFEST).is_file() and any(is_own(path.name) for path in folder.iterdir())
+    return False
+
+
 def is_own(name: str) -> bool:
     """Whether only `write` gives a file this name. Other programs write manifests too."""
     return name in (_LOCK, _PARTIAL) or _CONTENT_NAME.fullmatch(name) is not None

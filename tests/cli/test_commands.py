@@ -184,6 +184,7 @@ def test_a_bundle_is_a_source(model):
     assert json.loads(run("parse", "bundle", "hello", "--json").stdout) == model.parse("hello").to_dict()
     assert run("train", "bundle").stdout.startswith(model.fingerprint[:12])
     assert run("export", "bundle", "copy").exit_code == 2
+    assert "is a bundle" in run("import", "bundle").stderr
 
 
 def test_watch_retrains_for_a_new_value_but_not_for_a_comment(model):

@@ -39,6 +39,7 @@ STOPS = [
     "input('> ')",
     "sys.stdin.readline()",
     "list(sys.stdin)",
+    "sys.stdin.fileno() or sys.stdin.read()",
     "sys.stdin.buffer.read()",
     "list(__import__('fileinput').FileInput())",
 ]
