@@ -1,8 +1,6 @@
 """From a spec to an engine: out of the cache, or by training."""
 
-import os
 import warnings
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,12 +24,10 @@ class TrainReport:
 
 def load_or_train(spec: Spec, sources: tuple[catalog.Source, ...]) -> tuple[Engine, TrainReport]:
     encoder, fingerprint = _identify(spec, sources)
-    folder = cache.root() / "models" / fingerprint[:32]
+    folder = cache.entry("models", fingerprint)
     try:
         files = sealed.read(folder, artifact.read_files)
         report = TrainReport(False, 0, fingerprint)
-        with suppress(OSError):
-            os.utime(folder)
     except sealed.DamagedError:
         files, encoded = _train(spec, encoder, sources[0])
         report = TrainReport(True, encoded, fingerprint)

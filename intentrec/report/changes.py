@@ -3,7 +3,6 @@
 Logs, None examples and test sentences are users' messages, so a snapshot holds only their hashes.
 """
 
-import os
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -26,9 +25,7 @@ Answer = dict[str, Any]
 
 def report_changes(source: str, model: "IntentRec", test_file: Path | None) -> list[str]:
     """The lines to print after a training. The first call for a source has nothing to compare with."""
-    folder = cache.root() / "snapshots" / digest(str(Path(source).resolve()))[:32]
-    with suppress(OSError):
-        os.utime(folder)
+    folder = cache.entry("snapshots", digest(str(Path(source).resolve())))
     cache.evict(folder.parent)
     try:
         before = sealed.read(folder, lambda found: {key: found.info[key] for key in ("outline", "answers")})

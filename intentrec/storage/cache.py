@@ -12,6 +12,7 @@ from intentrec.storage import sealed
 HASHED = {"hashed": True}
 
 _UNUSED_SECONDS = 60 * 86_400
+_NAME_LENGTH = 32
 
 
 def root() -> Path:
@@ -22,9 +23,18 @@ def root() -> Path:
     return user_cache_path("intentrec", appauthor=False)
 
 
+def entry(kind: str, digest: str) -> Path:
+    """The folder of one model or snapshot, which is about to be used."""
+    folder = root() / kind / digest[:_NAME_LENGTH]
+    with suppress(OSError):
+        os.utime(folder)
+    return folder
+
+
 def evict(parent: Path) -> None:
     """Delete the folders in `parent` that have long been unused, or that may hold messages as text."""
-    for folder in parent.glob("*"):
+    # The user may have named a folder that has `models` of their own.
+    for folder in parent.glob("[0-9a-f]" * _NAME_LENGTH):
         with suppress(OSError, sealed.DamagedError):
             is_unused = folder.stat().st_mtime < time.time() - _UNUSED_SECONDS
             if is_unused or not sealed.read(folder, lambda found: HASHED.keys() <= found.info.keys()):

@@ -105,11 +105,12 @@ def test_cache_smaller_than_the_features_gives_the_same_model(cold_cache, monkey
 
 def test_only_long_unused_models_are_evicted(cold_cache):
     used, unused = (cold_cache / "models" / small_bot(text).fingerprint[:32] for text in ("a", "b"))
-    for folder in (used, unused):
+    (foreign := cold_cache / "models" / "my-own").mkdir()
+    for folder in (used, unused, foreign):
         os.utime(folder, (0, 0))
     small_bot("a").train()
     small_bot("c").train()
-    assert (used.exists(), unused.exists()) == (True, False)
+    assert (used.exists(), unused.exists(), foreign.exists()) == (True, False, True)
 
 
 def test_unwritable_cache_still_trains(cold_cache):
