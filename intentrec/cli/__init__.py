@@ -16,7 +16,6 @@ from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.text import escaped
 
 _COMMANDS = ["train", "parse", "test", "review", "bench", "import", "export", "serve"]
-# What a terminal acts on, apart from newlines and tabs, and what turns text round.
 
 
 class _Commands(click.Group):
