@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import astuple, dataclass, field
 from datetime import date, datetime, time, timedelta
@@ -33,6 +34,11 @@ def digest(value: Any) -> str:
 def show(sentence: Sentence) -> str:
     """The sentence as a person would quote it, with `{slot}` for a gap that has no text."""
     return "".join(part if isinstance(part, str) else part.text or f"{{{part.slot}}}" for part in sentence)
+
+
+def unanchored(pattern: str) -> str:
+    """Authors anchor a pattern to mean the whole value, not the whole message."""
+    return re.sub(r"^(\(\?[a-zA-Z]+\))?(?:\^|\\A)|(?<!\\)(?:\$|\\[Zz])$", r"\1", pattern)
 
 
 @dataclass(frozen=True, eq=False)

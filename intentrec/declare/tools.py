@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from intentrec.declare.checks import check_text
 from intentrec.declare.entity import Entity, Slot
-from intentrec.declare.spec import EntitySpec, IntentSpec, SlotSpec
+from intentrec.declare.spec import EntitySpec, IntentSpec, SlotSpec, unanchored
 from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.text import MAX_EXAMPLE_LENGTH, spoken
 from intentrec.values import Money, Temperature, to_json
@@ -222,7 +222,7 @@ def _values(entity: EntitySpec) -> Json:
         return _BUILTINS[entity.builtin]
     if entity.pattern:
         # A schema's pattern may match any part of a value.
-        body = re.sub(r"^\^|(?<!\\)\$$", "", entity.pattern)
+        body = unanchored(entity.pattern)
         whole = f"^(?:{body})$" if "|" in body else f"^{body}$"
         # JSON Schema has neither inline flags nor the extensions of the regex package.
         with suppress(re.error):

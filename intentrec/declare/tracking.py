@@ -10,6 +10,8 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
+from intentrec.errors import IntentRecError
+
 T = TypeVar("T")
 
 _PACKAGE = str(Path(__file__).parent.parent / "_")[:-1]
@@ -28,10 +30,12 @@ _given: ContextVar[Origin | None] = ContextVar("origin", default=None)
 
 @contextmanager
 def declared_at(origin: Origin) -> Iterator[None]:
-    """For declarations that were read from a file, and that no line of code stands for."""
+    """For declarations that were read from a file, and that no line of code stands for. Errors name it."""
     token = _given.set(origin)
     try:
         yield
+    except IntentRecError as error:
+        raise IntentRecError(f"{origin}: {error}") from None
     finally:
         _given.reset(token)
 

@@ -9,14 +9,6 @@ from intentrec.formats.draft import Draft, Piece, assemble, split_markup
 from intentrec.formats.tree import Node
 from intentrec.text import spoken
 
-_BUILTIN = {
-    "AMAZON.DATE": "date",
-    "AMAZON.DURATION": "duration",
-    "AMAZON.NUMBER": "number",
-    "AMAZON.Ordinal": "ordinal",
-    "AMAZON.PhoneNumber": "phone",
-    "AMAZON.TIME": "time",
-}
 # A code, whose leading zeros a number would lose.
 _PATTERNS = {"AMAZON.FOUR_DIGIT_NUMBER": r"\d{4}"}
 _FREE_TEXT = ("AMAZON.SearchQuery", "AMAZON.LITERAL")
@@ -80,7 +72,7 @@ def _intent(intent: Node, rules: dict[tuple[str, str], Node], draft: Draft) -> N
         if entity in _PATTERNS:
             draft.entity(entity, slot.origin).patterns = [_PATTERNS[entity]]
         elif entity.startswith("AMAZON.") and entity not in _FREE_TEXT:
-            draft.system_entity(entity, _BUILTIN.get(entity), slot.origin)
+            draft.system_entity(entity, slot.origin)
         required, many = rule["elicitationRequired"].flag(), slot["multipleValues"]["enabled"].flag()
         drafted.slots[key, entity] = {"required": required, "many": many}
         if slot["samples"]:

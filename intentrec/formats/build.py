@@ -1,8 +1,6 @@
 """From a draft to declarations."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
@@ -45,7 +43,7 @@ def project(draft: Draft, none: set[str]) -> Project:
             draft.note("Intents whose names look alike are kept apart", drafted.origin, (first, name))
     made = {}
     for name, entity in draft.entities.items():
-        with _at(entity.origin):
+        with declared_at(entity.origin):
             made[name] = entities.make(name, entity)
     intents = [
         _intent(name, examples[name], templates[name], made, draft)
@@ -56,14 +54,6 @@ def project(draft: Draft, none: set[str]) -> Project:
     none_examples = _none(examples[None], templates[None], draft)
     spare = _spare(intents, made, draft)
     return Project(intents, none_examples, draft.language, draft.notes(), spare)
-
-
-@contextmanager
-def _at(origin: Origin) -> Iterator[None]:
-    try:
-        yield
-    except IntentRecError as error:
-        raise IntentRecError(f"{origin}: {error}") from None
 
 
 def _example(row: Row, draft: Draft) -> Example:
@@ -96,7 +86,7 @@ def _intent(
             # In a template, a repeated slot is as likely to be in two alternatives.
             if first.setdefault(slot, text) != text and number < len(examples):
                 options["many"] = True
-    with _at(drafted.origin), declared_at(drafted.origin):
+    with declared_at(drafted.origin):
         intent = Intent(name, description=drafted.description)
         for (slot, entity), options in slots.items():
             intent.add_slot(

@@ -19,24 +19,6 @@ from intentrec.formats.draft import (
 from intentrec.formats.files import File, Folder
 from intentrec.formats.tree import Node
 
-_SYSTEM = {
-    "sys.cardinal": "number",
-    "sys.date": "date",
-    "sys.date-period": "datetime_range",
-    "sys.date-time": "datetime",
-    "sys.duration": "duration",
-    "sys.email": "email",
-    "sys.number": "number",
-    "sys.number-integer": "number",
-    "sys.ordinal": "ordinal",
-    "sys.percentage": "percentage",
-    "sys.phone-number": "phone",
-    "sys.temperature": "temperature",
-    "sys.time": "time",
-    "sys.time-period": "datetime_range",
-    "sys.unit-currency": "money",
-    "sys.url": "url",
-}
 _REFERENCE = re.compile(r"(?<!\S)@([\w-]+(?:\.[\w-]+)*)(?::([\w-]+))?")
 _SIDE_FILE = re.compile(r"(.*)_(?:usersays|entries)_([a-z]{2,3}(?:[-_][a-z0-9]+)?)", re.IGNORECASE)
 _VALUE = re.compile(r"\$(?P<alias>[\w-]+)(?:\.(?P<part>[\w.-]+))?")
@@ -192,7 +174,7 @@ def _pieces(phrase: Node, piece: Callable[[str, str, str, Node], str | Piece]) -
 
 def _declare(entity: str, node: Node, draft: Draft) -> None:
     if entity.startswith("sys.") and entity != "sys.any":
-        draft.system_entity(entity, _SYSTEM.get(entity), node.origin)
+        draft.system_entity(entity, node.origin)
 
 
 def _options(parameter: Node, entity: str, draft: Draft) -> dict[str, Any]:

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from intentrec import builtin
 from intentrec.declare.checks import check_language
-from intentrec.declare.tracking import Origin
+from intentrec.declare.tracking import Origin, declared_at
 from intentrec.errors import IntentRecError
 from intentrec.text import MAX_EXAMPLE_LENGTH
 
@@ -17,6 +18,14 @@ OTHER_LANGUAGES = "Data in other languages is left out (choose one with language
 MAX_MARKED_LENGTH = 10 * MAX_EXAMPLE_LENGTH
 
 _NAMED_IN_A_NOTE = 12
+_VENDOR = re.compile(r"^(amazon\.|quantity\.|snips/|sys[.-])|v2$|[ -]")
+# Other tools' names for the built-ins, where they are not ours.
+_KINDS = {
+    **dict.fromkeys(["amountofmoney", "currency", "unitcurrency"], "money"),
+    **dict.fromkeys(["cardinal", "numberinteger"], "number"),
+    **dict.fromkeys(["dateperiod", "timeperiod"], "datetime_range"),
+    "phonenumber": "phone",
+}
 
 
 class Span(NamedTuple):
@@ -113,10 +122,8 @@ class Draft:
         return self.wanted or self.language or "en"
 
     def set_language(self, tag: str, origin: Origin) -> None:
-        try:
+        with declared_at(origin):
             tag = check_language(tag)
-        except IntentRecError as error:
-            raise IntentRecError(f"{origin}: {error}") from None
         self.language = self.language or tag
         if not same_language(tag, self.language):
             raise IntentRecError(
@@ -138,11 +145,11 @@ class Draft:
     def entity(self, name: str, origin: Origin) -> DraftEntity:
         return self.entities.get(name) or self.entities.setdefault(name, DraftEntity(origin))
 
-    def system_entity(self, name: str, builtin: str | None, origin: Origin) -> DraftEntity:
+    def system_entity(self, name: str, origin: Origin) -> DraftEntity:
         """One of another tool's built-in entities, with its counterpart here if there is one."""
         entity = self.entity(name, origin)
-        entity.builtin = builtin
-        if builtin is None:
+        entity.builtin = counterpart(name)
+        if entity.builtin is None:
             self.note("Built-in entities with no counterpart are learnt from examples alone", origin, name)
         return entity
 
@@ -152,6 +159,12 @@ class Draft:
 
     def notes(self) -> list[str]:
         return [_note(what, items) for what, items in self._notes.items()]
+
+
+def counterpart(name: str) -> str | None:
+    """The kind of built-in that another tool calls by this name, such as `sys.date-time`."""
+    bare = _VENDOR.sub("", name.lower())
+    return bare if bare in builtin.KINDS else _KINDS.get(bare)
 
 
 def assemble(intent: str | None, pieces: Iterable[str | Piece], origin: Origin) -> Example:

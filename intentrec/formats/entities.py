@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 from intentrec import builtin
 from intentrec.declare.entity import Entity
+from intentrec.declare.spec import unanchored
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.formats.draft import Draft, DraftEntity, Example, Label
@@ -94,8 +95,7 @@ def _fit_patterns(name: str, entity: DraftEntity, texts: list[str], draft: Draft
 def _joined(patterns: list[str], case_sensitive: bool) -> str:
     pattern = patterns[0]
     if len(patterns) > 1:
-        # Within a choice, anchors would mean the whole message and not the whole value.
-        pattern = "|".join(re.sub(r"^\^|(?<!\\)\$$", "", option) for option in patterns)
+        pattern = "|".join(map(unanchored, patterns))
         if re.search(r"\\[1-9]", pattern):
             pattern = f"(?|{pattern})"  # Each option keeps its own group numbers.
     has_letters = any(map(str.isalpha, re.sub(r"\\.", "", pattern)))

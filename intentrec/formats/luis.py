@@ -13,6 +13,7 @@ from intentrec.formats.draft import (
     Label,
     Piece,
     assemble,
+    counterpart,
     from_utf16,
     same_language,
     split_markup,
@@ -20,20 +21,6 @@ from intentrec.formats.draft import (
 from intentrec.formats.tree import Node
 from intentrec.slots.words import Words
 
-_PREBUILT = {
-    "currency": "money",
-    "datetime": "datetime",
-    "datetimev2": "datetime",
-    "email": "email",
-    "money": "money",
-    "number": "number",
-    "ordinal": "ordinal",
-    "ordinalv2": "ordinal",
-    "percentage": "percentage",
-    "phonenumber": "phone",
-    "temperature": "temperature",
-    "url": "url",
-}
 _SLOT = re.compile(r"\\.|\^|\{([^{}]+)\}")
 
 _Span = Callable[[str, int, int], tuple[int, int]]
@@ -80,7 +67,7 @@ def _matched_entities(root: Node, draft: Draft) -> None:
         entity.patterns, entity.everywhere = [item["regexPattern"].text], True
     for item in (*root["prebuiltEntities"], *root["bing_entities"]):
         name = item["name"].name if "name" in item else item.name
-        draft.system_entity(name, _PREBUILT.get(name.lower()), item.origin).everywhere = True
+        draft.system_entity(name, item.origin).everywhere = True
     for item in root["patternAnyEntities"]:
         entity = draft.entity(item["name"].name, item.origin)
         for entry in item["explicitList"]:
@@ -187,8 +174,7 @@ def read_clu(root: Node, draft: Draft) -> None:
         )
         for prebuilt in item["prebuilts"]:
             category = prebuilt["category"].name
-            builtin = _PREBUILT.get(category.lower().replace(" ", "").removeprefix("quantity."))
-            if builtin and not entity.builtin:
+            if (builtin := counterpart(category)) and not entity.builtin:
                 entity.builtin = builtin
             else:
                 draft.note("Prebuilt components that cannot be carried over", prebuilt.origin, category)

@@ -8,17 +8,7 @@ from intentrec.formats.draft import Draft
 from intentrec.formats.tree import Node
 from intentrec.text import spoken
 
-_DUCKLING = {
-    "amount-of-money": "money",
-    "duration": "duration",
-    "email": "email",
-    "number": "number",
-    "ordinal": "ordinal",
-    "phone-number": "phone",
-    "temperature": "temperature",
-    "time": "datetime",
-    "url": "url",
-}
+_DIMENSIONS = "amount-of-money duration email number ordinal phone-number temperature time url"
 _LEARNERS = ("DIETClassifier", "CRFEntityExtractor", "MitieEntityExtractor", "ner_crf", "ner_mitie")
 _READ = ("version", "nlu", "language", "pipeline", "intents", "entities", "recipe", "assistant_id")
 
@@ -70,8 +60,12 @@ def _pipeline(components: Node, draft: Draft) -> Pipeline:
     for component in components:
         name = component["name"].optional
         if "duckling" in name.lower():
-            for dimension in filter(None, _setting(component["dimensions"], draft).texts or _DUCKLING):
-                draft.system_entity(dimension, _DUCKLING.get(dimension), component.origin).everywhere = True
+            dimensions = _setting(component["dimensions"], draft).texts or _DIMENSIONS.split()
+            for dimension in filter(None, dimensions):
+                entity = draft.system_entity(dimension, component.origin)
+                entity.everywhere = True
+                if dimension == "time":  # It has the day too.
+                    entity.builtin = "datetime"
         elif "SpacyEntityExtractor" in name:
             draft.note("The entities of spaCy are learnt from labelled examples alone", component.origin)
         elif "RegexEntityExtractor" in name:

@@ -5,19 +5,6 @@ import re
 from intentrec.formats.draft import MAX_MARKED_LENGTH, Draft, Piece, assemble, split_markup
 from intentrec.formats.tree import Node
 
-_BUILTIN = {
-    "snips/amountOfMoney": "money",
-    "snips/date": "date",
-    "snips/datePeriod": "datetime_range",
-    "snips/datetime": "datetime",
-    "snips/duration": "duration",
-    "snips/number": "number",
-    "snips/ordinal": "ordinal",
-    "snips/percentage": "percentage",
-    "snips/temperature": "temperature",
-    "snips/time": "time",
-    "snips/timePeriod": "datetime_range",
-}
 _SLOT = re.compile(r"\[(?P<slot>[^\[\]:]+)(?::(?P<entity>[^\[\]]+))?\](?:\((?P<text>[^)]*)\))?")
 
 
@@ -66,7 +53,7 @@ def _entity(name: str, item: Node, values: list[list[str]], draft: Draft) -> Non
 
 def _piece(text: str, slot: str, entity: str, node: Node, draft: Draft) -> Piece:
     if entity.startswith("snips/"):
-        draft.system_entity(entity, _BUILTIN.get(entity), node.origin)
+        draft.system_entity(entity, node.origin)
     return Piece(text, slot, entity)
 
 

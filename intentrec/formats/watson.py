@@ -6,13 +6,6 @@ from collections import defaultdict
 from intentrec.formats.draft import Draft, Example, Label, Piece, assemble, from_utf16, split_markup
 from intentrec.formats.tree import Node
 
-_SYSTEM = {
-    "sys-currency": "money",
-    "sys-date": "date",
-    "sys-number": "number",
-    "sys-percentage": "percentage",
-    "sys-time": "time",
-}
 _REFERENCE = re.compile(r"(?<!\w)@(?P<entity>[\w-]+)(?::(?:\((?P<long>[^()]+)\)|(?P<short>[\w-]+)))?")
 
 
@@ -36,9 +29,7 @@ def read(root: Node, draft: Draft) -> None:
 def _entity(item: Node, draft: Draft) -> None:
     name = item["entity"].name
     is_system = name.startswith("sys-")
-    if is_system:
-        draft.system_entity(name, _SYSTEM.get(name), item.origin)
-    entity = draft.entity(name, item.origin)
+    entity = (draft.system_entity if is_system else draft.entity)(name, item.origin)
     entity.everywhere, entity.closed, entity.fuzzy = True, not is_system, item["fuzzy_match"].flag(True)
     for value in item["values"]:
         if value["patterns"]:

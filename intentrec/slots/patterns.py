@@ -3,14 +3,13 @@
 import re
 import warnings
 
+from intentrec.declare.spec import unanchored
 from intentrec.errors import IntentRecWarning
 from intentrec.slots.words import LETTER
 
 _SECONDS = 0.1
 # Neither inside a word nor at a decimal point.
 _EDGE = rf"(?:(?<!{LETTER})|(?!{LETTER}))(?!(?<=\d)\.\d|(?<=\d\.)\d)"
-# Authors anchor a pattern to mean the whole value, not the whole message.
-_ANCHORS = re.compile(r"^(\(\?[a-zA-Z]+\))?(?:\^|\\A)|(?<!\\)(?:\$|\\[Zz])$")
 _LOOKAROUND = re.compile(r"\(\?<?[=!]|\\K")
 
 
@@ -19,7 +18,7 @@ class Pattern:
         import regex
 
         closer = "\n)" if regex.compile(pattern).flags & regex.VERBOSE else ")"
-        inner = _ANCHORS.sub(r"\1", pattern)
+        inner = unanchored(pattern)
         self._compiled, self._entity = regex.compile(f"{_EDGE}(?:{inner}{closer}{_EDGE}"), entity
         self._looks_round = bool(_LOOKAROUND.search(pattern))
 
