@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +71,7 @@ def check_augment(augment: object) -> bool | int:
 
 
 def check_threshold(threshold: object) -> float:
-    if isinstance(threshold, bool) or not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
+    if isinstance(threshold, bool) or not isinstance(threshold, Real) or not 0 <= float(threshold) <= 1:
         raise IntentRecError(f"threshold={threshold!r} is not possible. Pass a number from 0 to 1.")
     return float(threshold)
 
@@ -82,6 +83,6 @@ def check_device(device: object) -> str:
 
 
 def check_path(path: object, what: str) -> Path:
-    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+    if not isinstance(path, str | os.PathLike) or not path or "\0" in str(path):
         raise IntentRecError(f"{what} must be a path, not {path!r:.60}.")
     return Path(path)

@@ -118,6 +118,11 @@ class Entity(Tracked):
         import regex
 
         check_text(pattern, f"The pattern of entity {self._name!r}")
+        if "\b" in pattern:
+            raise IntentRecError(
+                f"The pattern {pattern!r} of entity {self._name!r} holds a backspace, so it can never match. "
+                r'For a word boundary, write a raw string: r"\b".'
+            )
         try:
             regex.compile(pattern)
         except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:

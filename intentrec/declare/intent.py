@@ -39,6 +39,8 @@ class Intent(Tracked):
         )
         self._threshold = None if threshold is None else check_threshold(threshold)
         self._origin = caller()
+        if self._name == "None":
+            self._warn("the name is only text, so the bot will act on it. Pass its examples to add_none")
         self._groups: dict[Group, Origin] = {}
         self._templates: dict[Group, str] = {}
         self._slots: dict[str, Slot] = {}
@@ -112,6 +114,11 @@ class Intent(Tracked):
         for utterance in check_list(utterances, f"The examples of intent {self._name!r}"):
             parts = utterance if isinstance(utterance, tuple | list) else (utterance,)
             groups.append((join(self._piece(part, slots) for part in parts),))
+            if len(parts) > 1 and all(part and isinstance(part, str) for part in parts):
+                self._warn(
+                    f"{parts!r:.100} is joined into one example. If they are several, "
+                    "pass add_utterances a flat list; if not, write them as one string"
+                )
         self._declare(groups, slots, caller())
 
     def add_template(self, template: str, /, **slots: Entity | Slot | Filled) -> None:

@@ -43,6 +43,7 @@ _BUILTINS: dict[str, Json] = {
 }
 # OpenAI, Anthropic and MCP, in that order.
 _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
+_OTHER_SCHEMAS = ("outputSchema", "output_schema", "response", "additionalProperties", "$defs", "definitions")
 _COMBINED = ("anyOf", "oneOf", "allOf")
 _MOST_CHOICES = 1_000
 _DEEPEST = 20
@@ -76,9 +77,10 @@ def read(tool: object) -> Tool:
         )
     name = check_text(tool["name"], "A tool's name")
     key = next((key for key in _SCHEMA_KEYS if tool.get(key) is not None), _SCHEMA_KEYS[0])
-    return Tool(
-        name, description(tool.get("description"), name), _Schema(name, key, tool.get(key) or {}).slots()
-    )
+    schema = _Schema(name, key, tool.get(key) or {})
+    if key not in tool:
+        schema.refuse_strays(tool, "", "'parameters'")
+    return Tool(name, description(tool.get("description"), name), schema.slots())
 
 
 def description(text: object, owner: str) -> str | None:
@@ -110,7 +112,18 @@ class _Schema:
             isinstance(root.get("additionalProperties"), Mapping) and not properties
         ):
             raise self._wrong(self._key, "has properties with no fixed names")
+        if "properties" not in root:
+            self.refuse_strays(root, f"{self._key}.", f"'{self._key}.properties'")
         return [self._slot(name, part, name in required) for name, part in properties.items()]
+
+    def refuse_strays(self, holder: Mapping[str, Any], place: str, home: str) -> None:
+        """A schema under the wrong key would give an intent with no slots."""
+        for key, part in holder.items():
+            if key not in _OTHER_SCHEMAS and isinstance(part, Mapping) and {"type", "properties"} & {*part}:
+                raise IntentRecError(
+                    f"In tool {self._tool!r}, {place}{key} is a schema in a place that is not read. "
+                    f"Put it under {home}."
+                )
 
     def _slot(self, name: str, part: object, required: bool) -> Slot:
         place = f"{self._key}.properties.{name}"

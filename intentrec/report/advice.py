@@ -1,6 +1,7 @@
 """What to fix, and where: faults in the declarations and the labels, and better thresholds."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
@@ -23,6 +24,9 @@ _CANDIDATES = [step / 20 for step in range(1, 20)]
 _ENOUGH_NONE = 5
 _HIGH = [*_CANDIDATES, 0.98, 0.99]
 _LEAST_GAIN = 2
+
+# `{city}`, `(a|b)`, and Rasa's `[Oslo](city)`.
+_MARKUP = re.compile(r"(?<![{$])\{[^\W\d]\w*\}|\([\w' ]+\|[\w' |]+\)|\[[^\[\]]+\]\(\w+\)")
 
 
 class Advice(NamedTuple):
@@ -48,6 +52,22 @@ def duplicates(declared: Sequence[Declaration]) -> Iterator[Advice]:
                     f"{text!r} is an example of {declaration.intent}, and also of {other.intent} at "
                     f"{other.origin}. Keep it under one, unless the bot tells them apart with only=.",
                 )
+
+
+def literal_markup(model: IntentRec, declared: Sequence[Declaration]) -> Iterator[Advice]:
+    """Once for each intent. In a template, such signs were escaped on purpose."""
+    told = set()
+    for intent, group, origin, _ in declared:
+        if intent is None or intent in told or group in model.intents[intent].templates:
+            continue
+        if found := _MARKUP.search(" ".join(part for part in group[0] if isinstance(part, str))):
+            told.add(intent)
+            yield Advice(
+                "literal_markup",
+                origin,
+                f"{show(group[0])!r} is no template, so {intent} learns {found[0]!r} as text. For a "
+                "choice or a slot, use add_template; in a file, label the value under 'slots'.",
+            )
 
 
 def too_few(model: IntentRec, spec: Spec, declared: Sequence[Declaration]) -> Iterator[Advice]:

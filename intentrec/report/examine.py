@@ -46,7 +46,7 @@ def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -
             found += advice.leaks(rows, examples)
         else:
             rows, predictions = cross_validation.cross_validate(model, spec, examples)
-        found += advice.duplicates(examples)
+        found += [*advice.duplicates(examples), *advice.literal_markup(model, examples)]
         tested = [(row, prediction.top) for row, prediction in zip(rows, predictions, strict=True)]
         found += confusable(examples, catalog.load(model.encoder_sources())[0], tested, held_out=not labelled)
         found += [*advice.too_few(model, spec, examples), *advice.unused_slots(model, spec, lines)]

@@ -2,6 +2,7 @@ import re
 from datetime import date, timedelta
 from decimal import Decimal
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -129,9 +130,37 @@ def test_default_keeps_its_type(value):
 
 @pytest.mark.parametrize(
     ("examples", "advice"),
-    [([f"fly to {CITY}"], "in an f-string"), (("fly to", CITY), "the tuple in a list")],
+    [
+        ([f"fly to {CITY}"], "in an f-string"),
+        (("fly to", CITY), "the tuple in a list"),
+        ([["fly home", "get me a flight"]], "joined into one example"),
+    ],
 )
 def test_a_likely_slip_gets_a_warning_at_its_line(examples, advice):
     with pytest.warns(IntentRecWarning, match=advice) as warned:
         Intent("fly", examples)
     assert warned[0].filename == __file__
+
+
+@pytest.mark.filterwarnings("error")
+def test_parts_round_a_slot_or_glued_get_no_warning():
+    assert len(Intent("ask", [("fly to", CITY, "now", "please"), ("un", "", "lock")]).groups) == 2
+
+
+def test_an_intent_named_none_gets_a_warning():
+    with pytest.warns(IntentRecWarning, match="add_none"):
+        Intent("None", ["who won the match"])
+
+
+def test_a_word_boundary_outside_a_raw_string_is_refused():
+    with pytest.raises(IntentRecError, match="raw string"):
+        Entity("code", pattern="\bA[0-9]+\b")
+
+
+def test_a_threshold_may_come_from_numpy():
+    assert IntentRec(threshold=np.float32(0.75)).threshold == 0.75
+
+
+def test_an_empty_path_is_not_the_current_folder():
+    with pytest.raises(IntentRecError, match="must be a path"):
+        IntentRec().export("")

@@ -88,6 +88,8 @@ def test_references_and_nulls_are_read_as_pydantic_and_strict_mode_write_them():
         (with_property({"type": "string"}, required=["q"]), "parameters.required"),
         ({"name": "t", "parameters": {"type": "array"}}, "parameters is not an object"),
         ([TOOL], "is not a tool"),
+        ({"name": "t", "parameters": {"city": {"type": "string"}}}, "under 'parameters.properties'"),
+        ({"name": "t", "schema": with_property({"type": "string"})["parameters"]}, "under 'parameters'"),
     ],
 )
 def test_a_schema_that_is_not_flat_names_the_part(tool, part):

@@ -26,7 +26,7 @@ cancel = Intent(
         "Go ahead!",
     ],
 )
-trip = Intent("book_trip", ["I need a flight", "book me a plane ticket"])
+trip = Intent("book_trip", ["I need a flight", "book me a plane ticket to {city}"])
 destination = Entity("city", ["Oslo"]).slot("destination")
 trip.add_slot(destination)
 hours = ["when do you open", "what are your opening hours", "how late are you open", "are you open on sunday"]
@@ -67,6 +67,7 @@ def report(request, run, bot, labelled):
         ("mislabelled", ["the order I placed"], "reads like cancel_order"),
         ("overlap", ["hours = ", "times = "], "hours"),
         ("unused_slot", ["add_slot"], "destination"),
+        ("literal_markup", ["{city}"], "add_template"),
     ],
 )
 def test_each_fault_is_told_once_with_its_own_line(report, bot, kind, places, mention):
