@@ -40,6 +40,10 @@ def command(
     from intentrec.report import wording
     from intentrec.report.examine import examine
 
+    if fail_under and fail_under < 1:
+        raise IntentRecError(
+            f"--fail-under is in percent, so any bot would pass. Write {100 * fail_under:g}."
+        )
     if html:
         _check_page(html)
     source = resolve(source)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from intentrec import decoding
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
+from intentrec.storage.sealed import is_sealed
 
 MAX_BYTES = 256 * 2**20
 MAX_FILES = 20_000
@@ -57,14 +58,14 @@ def is_inside(path: Path, folder: Path) -> bool:
 
 
 def in_folder(root: Path) -> Folder:
-    """The files below `root`, in the order of their names."""
+    """The files below `root`, in the order of their names. A bundle among them holds no data."""
 
     def refuse(error: OSError) -> None:
         raise IntentRecError(f"{error.filename} cannot be read: {error.strerror}.")
 
     paths: list[Path] = []
     for parent, folders, names in os.walk(root, onerror=refuse):
-        folders[:] = filter(_is_visible, folders)
+        folders[:] = (name for name in folders if _is_visible(name) and not is_sealed(Path(parent, name)))
         paths += (Path(parent, name) for name in names if _is_visible(name))
         if len(paths) > MAX_FILES:
             raise IntentRecError(

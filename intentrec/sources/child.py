@@ -15,15 +15,18 @@ import threading
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from importlib.machinery import SourceFileLoader
+from itertools import takewhile
 from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn
 
+from intentrec.declare.intent import Intent
 from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.recognizer import IntentRec
 from intentrec.sources import Inputs, handover, is_script, stamp
-from intentrec.sources.default import model_variables
+from intentrec.sources.default import imports_from, model_variables
 
 _PATIENCE_SECONDS = 5
 # Python, this package and the installed ones. Any other file is the author's.
@@ -106,6 +109,8 @@ class _Reply:
 
         places = self._places(walk_tb(error.__traceback__))[::-1]
         what = str(error) if isinstance(error, IntentRecError) else f"{type(error).__name__}: {error}"
+        if isinstance(error, SystemExit):
+            what += '. Commands run the file with no arguments: put this under `if __name__ == "__main__":`.'
         if isinstance(error, SyntaxError) and error.filename and error.lineno and self._owns(error.filename):
             places.insert(0, self._place(error.filename, error.lineno))
             what = f"{type(error).__name__}: {error.msg}"
@@ -142,7 +147,7 @@ class _Script:
     def __init__(self, file: Path, name: str | None, send: Callable[[Callable[[], IntentRec]], NoReturn]):
         self._file, self._name, self._send = file, name, send
         # Under the name that the bot's other modules would import.
-        self._module = ModuleType("__bot__" if file.stem in sys.modules else file.stem)
+        self._module = "__bot__" if file.stem in sys.modules else file.stem
         self._written: set[str] = set()
         self._made: list[IntentRec] = []
         self._used: list[IntentRec] = []
@@ -150,9 +155,6 @@ class _Script:
     def run(self) -> IntentRec:
         tree = ast.parse(self._file.read_bytes(), self._file)
         self._written = model_variables(tree)
-        self._module.__file__ = str(self._file.absolute())
-        sys.modules[self._module.__name__] = self._module
-        sys.path.insert(0, str(self._file.resolve().parent))
         sys.argv = [str(self._file)]
         sys.stdin = io.TextIOWrapper(io.BufferedReader(_NoInput(self._stop)), "utf-8")
         builtins.input = self._stop
@@ -163,23 +165,47 @@ class _Script:
         IntentRec.use_bundle = lambda model, folder: None  # type: ignore[method-assign, assignment]
         SourceFileLoader.get_code = _fresh_code  # type: ignore[method-assign, assignment]
         try:
-            exec(compile(tree, str(self._file), "exec", dont_inherit=True), vars(self._module))
+            self._execute(tree)
         except SystemExit as ending:
             if ending.code:
                 raise
         return self._chosen()
 
+    def _execute(self, tree: ast.Module) -> None:
+        """As `python bot.py` would, unless the file imports from the package that it lies in."""
+        file = self._file.resolve()
+        packages = [*takewhile(lambda folder: (folder / "__init__.py").is_file(), file.parents)]
+        if packages and imports_from(tree, packages[-1].name):
+            root = packages[-1].parent
+            self._module = ".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+            sys.path[:] = str(root), *sys.path, str(file.parent)
+            import_module(self._module)
+            return
+        module = sys.modules[self._module] = ModuleType(self._module)
+        module.__file__ = str(self._file.absolute())
+        sys.path.insert(0, str(file.parent))
+        exec(compile(tree, str(self._file), "exec", dont_inherit=True), vars(module))
+
+    def _variables(self) -> dict[str, Any]:
+        return getattr(sys.modules.get(self._module), "__dict__", {})
+
     def _stop(self, *_: object) -> NoReturn:
         self._send(self._chosen)
 
     def _on_use(self, model: IntentRec) -> None:
-        is_named = self._name in (None, model.name) or vars(self._module).get(self._name or "") is model
+        is_named = self._name in (None, model.name) or self._variables().get(self._name or "") is model
         if is_named and model in self._made:
             self._used.append(model)
             self._stop()
 
     def _chosen(self) -> IntentRec:
-        named = {key: value for key, value in vars(self._module).items() if isinstance(value, IntentRec)}
+        variables = self._variables().items()
+        # In a file of several models, it may be meant for a later one.
+        for intent in (v for _, v in variables if isinstance(v, Intent) and len(self._written) < 2):
+            if not intent.users():
+                message = f"{intent.origin}: intent {intent.name!r} is in no model yet. Pass it to model.add."
+                warnings.warn(message, IntentRecWarning, stacklevel=1)
+        named = {key: value for key, value in variables if isinstance(value, IntentRec)}
         unbound = {model.name for model in self._made if model.name and model not in named.values()}
         names = sorted({*self._written, *named, *unbound})
         if self._name is not None:

@@ -1,4 +1,4 @@
-"""Which bot a command means when it is told none, judged without running any file."""
+"""What can be told without running a file, above all which bot a command means when it is told none."""
 
 import ast
 import os
@@ -70,6 +70,16 @@ def model_variables(tree: ast.Module) -> set[str]:
         if isinstance(node, ast.Assign | ast.AnnAssign) and _makes_model(node.value, names)
     ]
     return {target.id for target in targets if isinstance(target, ast.Name)}
+
+
+def imports_from(tree: ast.Module, package: str) -> bool:
+    """Whether any import is relative, or names this top-level package."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            names = [node.module or ""] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
+            if getattr(node, "level", 0) or package in (name.partition(".")[0] for name in names):
+                return True
+    return False
 
 
 def _class_names(nodes: Iterable[ast.AST]) -> set[str]:

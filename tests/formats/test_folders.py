@@ -3,6 +3,7 @@
 import pytest
 
 from intentrec import IntentRecError
+from intentrec.storage import sealed
 
 UNRELATED = {
     "tsconfig.json": '{\n// a comment\n"strict": true}',
@@ -50,3 +51,10 @@ def test_other_programs_files_are_left_out_but_a_bots_faulty_file_is_refused(bot
     write("more.json", '{"intents": [}')
     with pytest.raises(IntentRecError, match=r"more\.json:1"):
         bot(tmp_path)
+
+
+def test_a_bundle_inside_a_project_is_passed_over(bot, write, tmp_path):
+    write("nlu.json", model("hi"))
+    sealed.write(tmp_path / "bundle", {}, {"model.json": b'{"intents": {"names": ["a"]}}'})
+    found = bot(tmp_path)
+    assert (found.texts("a"), found.notes) == (["hi"], "")

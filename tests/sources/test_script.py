@@ -112,6 +112,21 @@ def test_the_process_is_left_as_it_was():
     assert "bot" not in sys.modules
 
 
+@pytest.mark.parametrize("package", [".", "shop."])
+@pytest.mark.parametrize("init", ["", "from .nlu import model"])
+def test_a_bot_in_a_package_is_imported_once(package, init):
+    Path("shop").mkdir()
+    Path("shop/__init__.py").write_text(init)
+    Path("shop/nlu.py").write_text(f"{HEAD}from {package}handlers import bye\nmodel.train()")
+    Path("shop/handlers.py").write_text(f"from {package}nlu import model\n@model.on('bye')\ndef bye(): pass")
+    assert list(open_source("shop/nlu.py").intents) == ["greet", "bye"]
+
+
+def test_an_intent_that_was_never_added_gets_a_warning():
+    with pytest.warns(IntentRecWarning, match=r"bot.py:6: intent 'bye' is in no model"):
+        read("bye = Intent('bye', ['goodbye'])")
+
+
 def test_a_model_need_not_be_a_global():
     head = "from intentrec import *\n"
     assert read("def main():\n  IntentRec('inner').train()\nmain()", head=head).name == "inner"
@@ -144,7 +159,7 @@ def test_several_models_are_never_guessed_between(code):
         ("Intent('x', 'not a list')", r"^bot.py:6: The examples of intent 'x' must be a list"),
         ("import json\njson.loads('{')", r"^bot.py:7: JSONDecodeError"),
         ("import faulty", r"^faulty.py:2: ZeroDivisionError.*\(reached from bot.py:6\)$"),
-        ("sys.exit('no key')", r"^bot.py:6: SystemExit: no key"),
+        ("sys.exit('no key')", r"^bot.py:6: SystemExit: no key.*__main__"),
         ("import os\nos._exit(3)", r"^bot.py ended Python \(status 3\)"),
         ("\0", r"^bot.py.*null bytes"),
     ],
