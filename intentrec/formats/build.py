@@ -1,5 +1,6 @@
 """From a draft to declarations."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -11,7 +12,11 @@ from intentrec.declare.spec import Gap, Group, Sentence, show
 from intentrec.declare.tracking import Origin, declared_at
 from intentrec.errors import IntentRecError
 from intentrec.formats import entities, labels, rows
-from intentrec.formats.draft import Draft, Example, Label, Row, name_key
+from intentrec.formats.draft import Draft, Example, Label, Row, cuts_word, name_key
+from intentrec.text import UNSPACED
+
+# The 5 of "5kg", and any word of a script that has no spaces round it.
+_MAY_BE_CUT = re.compile(rf"^\d+$|[{UNSPACED}\uac00-\ud7af]")
 
 
 @dataclass
@@ -58,6 +63,10 @@ def project(draft: Draft, none: set[str]) -> Project:
 
 def _example(row: Row, draft: Draft) -> Example:
     spans = list(row.spans)
+    for start, end, _ in spans:
+        if cuts_word(row.text, start, end) and not _MAY_BE_CUT.search(row.text[start:end]):
+            what = "Labels that cut a word teach little (count code points from 0, with the end exclusive)"
+            draft.note(what, row.origin, row.text[start:end])
     for slot, value in rows.slot_values(row) if row.extra and not spans else ():
         if span := rows.locate(value, slot, row.text, spans):
             spans.append(span)

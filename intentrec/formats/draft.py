@@ -18,6 +18,7 @@ OTHER_LANGUAGES = "Data in other languages is left out (choose one with language
 MAX_MARKED_LENGTH = 10 * MAX_EXAMPLE_LENGTH
 
 _NAMED_IN_A_NOTE = 12
+_INSIDE_WORD = re.compile(r"(?<=\w)[\w\u0300-\u036f]|(?<=[\u0300-\u036f])\w")
 _VENDOR = re.compile(r"^(amazon\.|quantity\.|snips/|sys[.-])|v2$|[ -]")
 # Other tools' names for the built-ins, where they are not ours.
 _KINDS = {
@@ -222,7 +223,8 @@ def from_utf16(text: str, start: int, end: int) -> tuple[int, int]:
 
 def _whole_words(text: str, start: int, end: int) -> bool:
     inside = text[start:end]
-    cuts = (text[max(at - 1, 0) : at + 1] for at in (start, end))
-    return (
-        end <= len(text) and inside == inside.strip() and not any(re.fullmatch(r"\w\w", cut) for cut in cuts)
-    )
+    return end <= len(text) and inside == inside.strip() and not cuts_word(text, start, end)
+
+
+def cuts_word(text: str, start: int, end: int) -> bool:
+    return bool(_INSIDE_WORD.match(text, start) or _INSIDE_WORD.match(text, end))

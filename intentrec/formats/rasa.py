@@ -104,6 +104,7 @@ class _Data:
                 self._draft.note("Synonyms of values that no entity has are left out", origin, value)
 
     def _synonym(self, value: str, text: str, origin: Origin) -> None:
+        value, text = " ".join(value.split()), " ".join(text.split())
         known = self._synonyms.get(text.casefold(), (value, text))
         if known[0] != value:
             self._draft.note("Synonyms that are given two values keep the later one", origin, text)

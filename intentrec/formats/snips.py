@@ -26,14 +26,18 @@ def read(root: Node, draft: Draft) -> None:
 
 def read_yaml(documents: list[Node], draft: Draft) -> bool:
     """Whether any document is an intent or an entity."""
-    found = [root for root in documents if "type" in root and root["type"].value in ("intent", "entity")]
-    for root in found:
-        if root["type"].value == "intent":
+    kinds = [root["type"].value if "type" in root else None for root in documents]
+    if "intent" not in kinds and "entity" not in kinds:
+        return False
+    for kind, root in zip(kinds, documents, strict=True):
+        if kind == "intent":
             _yaml_intent(root, draft)
-        else:
+        elif kind == "entity":
             values = [item.texts if isinstance(item.value, list) else [item.text] for item in root["values"]]
             _entity(root["name"].name, root, values, draft)
-    return bool(found)
+        elif root:
+            draft.note("Documents whose type is neither 'intent' nor 'entity' are left out", root.origin)
+    return True
 
 
 def _entity(name: str, item: Node, values: list[list[str]], draft: Draft) -> None:

@@ -274,3 +274,11 @@ def test_a_dialogflow_parameter_takes_what_its_value_names(load, zipped):
     assert (result.slots, result.missing) == ({"wanted": "big", "said": "jumbo", "fixed": "big"}, [])
     assert "'old', 'key'" in bot.notes
     assert "SECRET" not in bot.notes
+
+
+def test_a_snips_document_of_another_type_is_noted(load):
+    found = load("bot.yaml", "type: intent\nname: a\nutterances: [hi]\n---\ntype: Intent\nname: b\n---\n")
+    assert list(found.intents) == ["a"]
+    assert found.notes.endswith(
+        "bot.yaml:5: Documents whose type is neither 'intent' nor 'entity' are left out."
+    )

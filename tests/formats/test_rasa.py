@@ -126,3 +126,8 @@ def test_lookup_files_are_read_only_inside_the_project(write, load, named, value
 def test_errors_give_the_line(load, body, message):
     with pytest.raises(IntentRecError, match=message):
         load("a.yml", f"nlu:\n{body}")
+
+
+def test_a_synonym_finds_its_value_across_a_no_break_space(load):
+    found = load("nlu.md", "## intent:fly\n- to [NYC](city:New\xa0York)\n## synonym:New York\n- big apple\n")
+    assert found.values("fly", "city") == {"New York": ("NYC", "big apple")}

@@ -149,3 +149,17 @@ def test_limits(load, zipped, monkeypatch):
 def test_a_missing_file_is_named(bot, tmp_path):
     with pytest.raises(IntentRecError, match=r"gone\.csv cannot be read"):
         bot(tmp_path / "gone.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "end", "is_noted"),
+    [
+        ("fly to Oslo", 7, 10, True),
+        ("to Malmo\u0308", 3, 8, True),
+        ("5kg", 0, 1, False),
+        ("去杭州吧", 1, 3, False),
+    ],
+)
+def test_a_label_that_cuts_a_word_is_noted(load, text, start, end, is_noted):
+    row = {"text": text, "intent": "a", "entities": [{"start": start, "end": end, "name": "x"}]}
+    assert ("cut a word" in load("rows.json", [row]).notes) == is_noted
