@@ -181,6 +181,7 @@ class Gate:
 
 async def _while_connected(receive: Receive, answer: Awaitable[Response]) -> Response:
     """Cancels the answer when the client leaves. The body must have been read."""
+    watcher: asyncio.TimerHandle | asyncio.Task[None]
 
     async def watch() -> None:
         if (await receive())["type"] == "http.disconnect":
@@ -191,7 +192,7 @@ async def _while_connected(receive: Receive, answer: Awaitable[Response]) -> Res
         watcher = loop.create_task(watch())
 
     loop = asyncio.get_running_loop()
-    watcher: asyncio.TimerHandle | asyncio.Task[None] = loop.call_later(_WATCH_AFTER_SECONDS, begin)
+    watcher = loop.call_later(_WATCH_AFTER_SECONDS, begin)
     try:
         async with asyncio.timeout(None) as patience:
             return await answer
