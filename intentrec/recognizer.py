@@ -168,7 +168,9 @@ class IntentRec(Tracked, Parser):
         """Add a file's examples to the intents already declared, and declare those that are new."""
         from intentrec import formats
 
-        self.add_project(formats.read(checks.check_path(path, "The file to read"), language=self.language))
+        project = formats.read(checks.check_path(path, "The file to read"), language=self.language)
+        project.notes += project.misfits(self._intents, self.language)
+        self.add_project(project)
 
     def add_none(self, utterances: Iterable[str]) -> None:
         """Add examples of what the bot must not act on."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
@@ -12,8 +13,8 @@ from intentrec.declare.spec import Gap, Group, Sentence, show
 from intentrec.declare.tracking import Origin, declared_at
 from intentrec.errors import IntentRecError
 from intentrec.formats import entities, labels, rows
-from intentrec.formats.draft import Draft, Example, Label, Row, cuts_word, name_key
-from intentrec.text import UNSPACED
+from intentrec.formats.draft import Draft, Example, Label, Row, cuts_word, name_key, same_language
+from intentrec.text import UNSPACED, spoken
 
 # The 5 of "5kg", and any word of a script that has no spaces round it.
 _MAY_BE_CUT = re.compile(rf"^\d+$|[{UNSPACED}\uac00-\ud7af]")
@@ -28,6 +29,21 @@ class Project:
     language: str | None
     notes: list[str]
     spare: list[Entity]
+
+    def misfits(self, intents: Collection[str], language: str) -> Iterator[str]:
+        """Notes on what does not agree with the bot that this is added to."""
+        if self.language and not same_language(self.language, language):
+            yield (
+                f"The file is in {self.language!r}, but the model's language is {language!r}. "
+                f"Write IntentRec(language={self.language!r})."
+            )
+        by_words = {spoken(name): name for name in intents}
+        for intent in self.intents:
+            if intent.name not in intents and (alike := by_words.get(spoken(intent.name))):
+                yield (
+                    f"{intent.origin}: {intent.name!r} becomes an intent of its own beside {alike!r}. "
+                    "If they are one, spell them alike."
+                )
 
 
 def project(draft: Draft, none: set[str]) -> Project:

@@ -152,7 +152,7 @@ class _Loader:
 
     def _yaml(self, text: str, name: str) -> bool:
         documents = tree.from_yaml(text, name)
-        of_rasa = [root for root in documents if any(key in root for key in rasa.KEYS)]
+        of_rasa = [*filter(rasa.is_document, documents)]
         self._rasa += of_rasa
         return snips.read_yaml(documents, self._draft) or bool(of_rasa)
 

@@ -14,13 +14,19 @@ from intentrec.formats.draft import Draft, Example, Label, Piece, assemble, spli
 from intentrec.formats.rasa_project import Pipeline
 from intentrec.formats.tree import Node, plain_json
 
-KEYS = ("nlu", "stories", "rules", "responses", "pipeline", "policies", "intents", "forms")
+_KEYS = ("nlu", "stories", "rules", "responses", "pipeline", "policies", "intents", "forms")
 
 _ANNOTATION = re.compile(
     r"\[(?P<text>[^\[\]]+)\](?:\((?P<entity>[^:()]+)(?::(?P<value>[^)]+))?\)|(?P<json>\{[^{}]+\}|\[\s*\{[^\]]+\]))"
 )
 
 _HEADING = re.compile(r"##\s*(intent|synonym|regex|lookup)\s*:(.*)")
+
+
+def is_document(root: Node) -> bool:
+    """A config may leave all but its language to Rasa."""
+    is_bare_config = "language" in root and root.value.keys() <= {"language", "recipe", "assistant_id"}
+    return is_bare_config or any(key in root for key in _KEYS)
 
 
 def read(documents: list[Node], source: Path, draft: Draft) -> None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from intentrec import formats
+from intentrec import IntentRec, IntentRecWarning, formats
 
 NLU = """nlu:
 - intent: reserve
@@ -148,3 +148,11 @@ def test_none_takes_a_whole_retrieval_intent(write):
     path = write("a.csv", "text,intent\na,out_of_scope/other\nb,out_of_scope/rude\nc,out_of_scope_2\n")
     project = formats.read(path, none=["out_of_scope"])
     assert ([*project.none], [intent.name for intent in project.intents]) == (["a", "b"], ["out_of_scope_2"])
+
+
+def test_a_config_may_hold_only_the_language(bot, write, tmp_path):
+    write("config.yml", "recipe: default.v1\nlanguage: de\n")
+    write("data/nlu.yml", "nlu:\n- intent: gruss\n  examples: |\n    - hallo\n")
+    assert bot(tmp_path).model.language == "de"
+    with pytest.warns(IntentRecWarning, match="is in 'de', but the model's language is 'en'"):
+        IntentRec().add_file(tmp_path)

@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pytest
 
-from intentrec import IntentRecError, formats
+from intentrec import Intent, IntentRec, IntentRecError, IntentRecWarning, formats
 
 CLEAN = 'text,intent\n"hi, you",greet\nhello,greet\nto the café,go\n42,go\npenguins swim,None\n'
 ROWS = [
@@ -134,3 +134,11 @@ def test_a_slots_object_labels_the_values_that_stand_in_the_text(load):
     assert "not in their sentence are left out: 'x'" in bot.notes
     sheet = load("a.tsv", 'Text\tIntent\tSlots\nto Oslo\ta\t{"to": "Oslo"}\n')
     assert (sheet.marked("a"), sheet.notes) == (["to <to=Oslo>"], "")
+
+
+def test_an_added_intent_that_is_spelt_like_a_declared_one_is_noted(write):
+    model = IntentRec()
+    model.add(Intent("book_trip"), Intent("greet"))
+    with pytest.warns(IntentRecWarning, match="csv:3: 'Book trip' .* beside 'book_trip'") as warned:
+        model.add_file(write("more.csv", "text,intent\nhi,greet\nfly me home,Book trip\n"))
+    assert len(warned) == 1
