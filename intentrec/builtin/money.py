@@ -156,7 +156,16 @@ def _currencies(language: str, region: str | None) -> _Currencies:
     codes = frozenset(place.currencies)
     symbols: dict[str, str | None] = {code.lower(): code for code in _LOWER_CASE_CODES}
     symbols |= {f"{code.lower()}$": code for code in _LOWER_CASE_CODES}
-    symbols |= {"us$": "USD", "c$": "CAD", "au$": "AUD", "s$": "SGD", "₽": "RUB", "₺": "TRY", "₦": "NGN"}
+    symbols |= {
+        "us$": "USD",
+        "c$": "CAD",
+        "au$": "AUD",
+        "s$": "SGD",
+        "mex$": "MXN",
+        "₽": "RUB",
+        "₺": "TRY",
+        "₦": "NGN",
+    }
     symbols |= {"rs": names.get("rupees", "INR"), "rs.": names.get("rupees", "INR"), "rmb": "CNY"}
     for source in (Locale("en"), place):
         for code, symbol in source.currency_symbols.items():

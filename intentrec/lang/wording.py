@@ -5,8 +5,10 @@ A language's module has `AMOUNTS`, `SAMPLES` and, if dates are read in it, `TIME
 `TIMES` tells how to respell a text as the tokens that the grammar of dates reads. Tokens are English words,
 but months are M1 to M12, weekdays W0 (Monday) to W6, and units Uhour and so on. An ordinal ends in "th".
 H12/24 is the feast on that day, H11/27W6 the first Sunday from that day on, H-2 the second day before Easter,
-and H-2o that before Orthodox Easter. "_" is a word that says nothing of time, "please" one that a number
-before it cannot be counting, and a token that ends in "_" waits for a rule.
+and H-2o that before Orthodox Easter. H@IL:Yom+Kippur:1 begins when that country's holiday of that English
+name does, and lasts one day. "_" is a word that says nothing of time, "please" one that a number before it
+cannot be counting, and "weekdays" stands for days that are not read. A token that ends in "_" waits
+for a rule.
 """
 
 from collections.abc import Mapping
@@ -74,14 +76,37 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+# The great feasts of other calendars, by the names that pass from one language to another.
+WORLD_FEASTS = {
+    "H@IL:Rosh+Hashanah:2": "ros(h|ch) ha(sh|sch)ana(|h)",
+    "H@IL:Yom+Kippur:1": "(y|j)om kipp(u|ou)r",
+    "H@IL:Sukkot:7": "sukkot",
+    "H@IL:Hanukkah:8": "(h|ch)anu(k|kk)a(|h), hanoucca, janucá",
+    "H@IL:Purim:1": "purim",
+    "H@IL:Pesach:8": "passover, pes(|s)a(ch|h|j)",
+    "H@IL:Shavuot:2": "shavuot",
+    "H@TR:Eid+al-Fitr:1": "(eid|aïd) (al|el|ul)-fitr",
+    "H@TR:Eid+al-Adha:1": "(eid|aïd) (al|el|ul)-adha",
+    "H@IN:Diwali:1": "diwali, deepavali",
+    "H@IN:Holi:1": "holi",
+    "H@IN:Dussehra:1": "dussehra",
+    "H@IN:Vaisakhi:1": "(v|b)aisakhi",
+    "H@SG:Vesak+Day:1": "(v|w)esak",
+    "H@IR:Nowruz:1": "no(w|u|)ruz, newroz",
+    "calendar_": "ch(|h)oti",  # The "little" Diwali or Holi is the day before.
+}
+LUNAR_NEW_YEAR = "H@SG:Chinese+New+Year:1"
+
 # Pieces of patterns. In a line of tokens, a space follows each.
 PART = "(?:morning|afternoon|evening|night|lunchtime)"
 DAY_NAME = r"(?:[MW]\d+|H\S+|today|tomorrow|yesterday|tonight)"
 HOUR = r"(?:2[0-4]|[01]?\d)"
 _COUNT = r"(?:[\d./]+ |a |half |quarters? |couple |and |of |- ){1,5}"
 LENGTH = rf"(?:{_COUNT}U\w+ ){{1,3}}(?:and (?:a )?(?:half|quarter) )?"
+OVER = r"(?=[.,!?)] |$|please )"
 MOMENTS = ("date", "time", "datetime", "datetime_range")
 CLOCK = rf"(?:{HOUR}(?::\d\d)?|noon|midnight)"
+_DAY = rf"(?:(?:the )?{DAY_NAME}|the \d+(?:th)?) "
 _CYCLE = r"(?:Uweek|Umonth|Uyear|weekend|quarter|[MW]\d+|H\S+)"
 
 _RANGES = ("datetime_range",)
@@ -91,9 +116,20 @@ ANY_LANGUAGE = (
     Rule(r"orthodox_ (H[+-]\d+) |(H[+-]\d+) orthodox_ ", r"\1\2o"),
     # Another calendar's Christmas or New Year is on another day.
     Rule(r"(?:orthodox_|calendar_) (H\S+) |(H\S+) (?:orthodox_|calendar_) ", "_"),
+    Rule(rf"(?<!\d |the )([0-3]?\d) ([0-3]?\d) ((?:19|20)\d\d) (?:{OVER}|(?=at ))", r"\1/\2/\3"),
+    Rule(r"0?([1-9]|1[0-2])/((?:19|20)\d\d) ", r"M\1 \2"),
+    Rule(r"the Umonth of (?=M)|the Uyear of (?=\d{4} )", ""),
     Rule(rf"today (?=in {LENGTH})", ""),
-    Rule(r"later (?:on )?(?=today )", "right now until", _RANGES),
+    Rule(rf"around (?={PART} )", "in the"),
+    Rule(r"(?<=\b(?:end|start|beginning) of )(U(?:week|month|year)) ", r"the \1"),
+    Rule(rf"end of (?:the )?Uday (?:on )?(?={DAY_NAME} )", "end of"),
+    Rule(rf"({DAY_NAME}) (?:at )?(by |)(?:the )?end of (?:the )?Uday ", r"\2 end of \1"),
+    Rule(r"(?<=(?:by|until|before) (?:the )?)end of (?:the )?Uday ", "end of today"),
+    Rule(r"later (?:on )?(?=today |this U)(?<!U\w+ later (?:on )?)", "right now until", _RANGES),
     Rule(rf"(early|late) ({DAY_NAME}) ({PART}) ", r"\2 \1 \3", _RANGES),
+    Rule(rf"(early|late) this ({PART}) ", r"today \1 \2", _RANGES),
+    Rule(r"before (?=(?:the )?end of )", "by", _RANGES),
+    Rule(r"after (?=(?:the )?(?:start|beginning) of )", "starting", _RANGES),
     # On its own, the end of a month is its last days. As a bound, it is its last instant.
     Rule(rf"{_NO_BOUND}(?:start|beginning) of (?={_PERIOD})", "early", _RANGES),
     Rule(rf"{_NO_BOUND}end of (?={_PERIOD})", "late", _RANGES),
@@ -112,23 +148,36 @@ ABBREVIATIONS = (
 DOTTED_DATES = (
     Rule(r"(?<=at |around )(\d\d?)\.(\d\d)(?:th)? ", r"\1:\2"),
     Rule(r"(\d\d?)\.0?(\d|1[0-2])th |(?<=the )(\d\d?)[./]0?(\d|1[0-2]) (?!oclock |U|of )", r"\1\3th M\2\4"),
+    Rule(r"(?<=\dth )0?([1-9]|1[0-2])th (?![MU_])", r"M\1"),
+    Rule(r"(?<=\dth )/ (?=\d+th )", "-"),
+    Rule(r"the (?=\d+[./-]\d+[./-]\d)", ""),
 )
 # "Hace dos días", "la semaine prochaine" and "übernächsten Montag", in the order of the English.
 WORD_ORDER = (
     Rule(rf"ago_ (?:around )?({LENGTH})", r"\1 ago"),
+    Rule(rf"(?<=since )({LENGTH})(?!ago )", r"\1 ago", _RANGES),
+    Rule(r"this (?=\d+ (?:next|last) U)", "the"),
     Rule(r"(?<=the |^ )(\d+) (next|last|gone_) (U\w+) ", r"\2 \1 \3"),
     Rule(rf"(?:the )?(?<! \d+ (?=U))({_CYCLE}) (?:next|following) (?!{_CYCLE} )", r"next \1"),
     Rule(rf"(?:the )?(?<! \d+ (?=U))({_CYCLE}) (?:last|gone_) (?!{_CYCLE} )", r"last \1"),
+    Rule(rf"(\d+) (U\w+) (next|last|gone_) (?!{_CYCLE} |of )", r"\3 \1 \2"),
     Rule(rf"(?:the )?gone_ ({_CYCLE}) |gone_ (?=\d+ U)", r"last \1"),
     Rule(r"the (next|coming) (?!\d)", r"\1"),
-    Rule(rf"(\d+) (U\w+) (next|last) (?!{_CYCLE} )", r"\3 \1 \2"),
     Rule(rf"(?:the )?second_next_ ({_CYCLE}) ", r"the \1 after next"),
     Rule(rf"(?:the )?second_last_ ({_CYCLE}) ", r"the \1 before last"),
     Rule(r"the (?=W\d (?!after |before )|H|M|this |last (?:W\d|weekend) (?!of |in ))", ""),
+    # A night that is named by the morning after it, or by both its days, is not read.
+    Rule(rf"(?<!{_DAY}(?:at )?)night (?:(?:of|from) {_DAY})?(?:to|at) {_DAY}", "weekdays"),
     Rule(r"(?<=W\d )(?=the \d\d? )the (\d\d?) ", r"the \1th"),
 )
 # Where the article marks the day of the month, and "de ... à" a range.
 ROMANCE_DATES = (
+    # A week has eight days, and a fortnight fifteen.
+    Rule(r"(W\d) (?=in (?:8|15) (?![U_]))", r"this \1"),
+    Rule(r"(?:of )?(this W\d|today|tomorrow) in 8 (?![U_])", r"a Uweek from \1"),
+    Rule(r"(?:of )?(this W\d|today|tomorrow) in 15 (?![U_])", r"2 Uweek from \1"),
+    Rule(r"(?<=(?:1th|2th|last) )Ufortnight (?=of )", "half"),
+    Rule(r"a Ufortnight of (?!Uday )", "few"),  # "Une quinzaine de personnes".
     Rule(r"(?<=the |W\d )([012]?\d|3[01]) (?![UW]|next |last |oclock |am |pm |things_ |% )", r"\1th"),
     Rule(r"(?<=the \d+th )0?(\d|1[0-2]) (?=\d|$|[.,!?] )", r"M\1"),
     Rule(rf"(?<={DAY_NAME} |\d |th )at (?={DAY_NAME} )", "to"),

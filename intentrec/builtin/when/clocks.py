@@ -26,18 +26,28 @@ _ABBREVIATIONS = {
     "America/Chicago": "cst cdt ct",
     "America/Denver": "mst mdt mt",
     "America/Los_Angeles": "pst pdt pt pacific",
+    "America/Anchorage": "akst akdt",
+    "Pacific/Honolulu": "hst",
     "Europe/London": "bst",
     "Europe/Paris": "cet cest",
     "Europe/Athens": "eet eest",
+    "Europe/Moscow": "msk",
+    "Africa/Johannesburg": "sast",
     "Asia/Kolkata": "ist",
     "Asia/Singapore": "sgt",
     "Asia/Hong_Kong": "hkt",
     "Asia/Tokyo": "jst",
+    "Asia/Seoul": "kst",
+    "Australia/Perth": "awst",
     "Australia/Sydney": "aest aedt",
     "Pacific/Auckland": "nzst nzdt",
 }
 _KEYS = {name: key for key, names in _ABBREVIATIONS.items() for name in names.split()}
 _PLACES = {"central": "ct", "mountain": "mt", "uk": "bst", "india": "ist", "japan": "jst", "california": "pt"}
+_OFFSET = (
+    r"(?:(?:utc|gmt) |(?=\+ [01]\d:?(?:00|30|45) (?!\d)))"
+    r"(?:([+-]) (1[0-4]|0?\d)(?::?([0-5]\d))? (?!am |pm ))?"
+)
 _AREAS = ("Europe", "America", "Asia", "Australia", "Africa", "Pacific")
 # "5pm my time" and "5pm next time" name no other zone.
 _NO_PLACE = word_set(
@@ -168,7 +178,7 @@ def read_zone(line: Line, position: int) -> tuple[int, tzinfo | None] | None:
 
 
 def _read_name(line: Line, position: int) -> tuple[int, tzinfo | None] | None:
-    if offset := line.match(r"(?:utc|gmt) (?:([+-]) (1[0-4]|0?\d)(?::?([0-5]\d))? (?!am |pm ))?", position):
+    if offset := line.match(_OFFSET, position):
         ahead = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
         return offset.end(), timezone(-ahead if offset[1] == "-" else ahead)
     word = line.word(position)

@@ -8,6 +8,7 @@ from intentrec.builtin.when import days as calendar
 from intentrec.builtin.when.days import DAY, Days, Period, fixed, whole
 from intentrec.builtin.when.holidays import holiday
 from intentrec.builtin.when.line import PREPOSITIONS, Line
+from intentrec.lang.wording import DAY_NAME
 
 Found = tuple[int, Days]
 """Where the phrase ends, and what it means."""
@@ -160,7 +161,7 @@ def _in_digits(line: Line, found: re.Match[str]) -> Days | None:
 
 def _whole_unit(line: Line, found: re.Match[str]) -> Days | None:
     which, unit = found[1], found[2].removeprefix("U")
-    if unit == "weekend" and which in ("the", "coming"):
+    if unit == "weekend" and which in ("the", "coming") and not found[3]:
         return Days(lambda day: whole(unit, day), "week")
     is_plural = line.query.text.language == "en" and line.typed(found.start(2)).endswith(("ks", "ths", "rs"))
     if is_plural or (which == "the" and not found[3]):
@@ -179,8 +180,11 @@ def _quarter(_: Line, found: re.Match[str]) -> Days:
 
 
 def _year(line: Line, found: re.Match[str]) -> Days | None:
-    sure = line.previous(found.start()) in ("in", "during", "since") or not found[0][0].isdigit()
-    sure = sure or bool(line.match("(?:[-/] )?(?:M|q )", found.end()))
+    leads = ["in", "during", "since"]
+    if line.query.kind == "datetime_range" and not line.match(f"(?:on )?{DAY_NAME} ", found.end()):
+        leads += ["before", "after"]
+    sure = line.previous(found.start()) in leads or not found[0][0].isdigit()
+    sure = sure or bool(line.match("(?:[-/,] )?(?:M|q )", found.end()))
     # Otherwise "2030" is half past eight.
     if not (line.closes(found.end()) or line.word(found.end()) in ("q", "/")) or not (
         sure or line.query.kind == "datetime_range"
@@ -204,7 +208,7 @@ _RULES: tuple[_Rule, ...] = (
     (r"(?:the )?W(\d) (after next|before last) (?![UWM])", _weekday_after_next),
     (r"M(\d+) ", _month),
     (rf"M(\d+) (?:[-/] )?{_DAY}(?!am |pm |oclock |U)", _month_then_day),
-    (rf"{_DAY}(?:(?<=th )Uday of |of |- )?M(\d+) (?:- (\d\d) (?!M|am |pm ))?", _day_then_month),
+    (rf"{_DAY}(?:(?<=th )Uday of |of |[-/] )?M(\d+) (?:[-/] (\d\d) (?!M|am |pm ))?", _day_then_month),
     (r"(?:the )?(\d\d?)th ", _day_alone),
     (r"(\d{4}|\d\d?)([/.-])(\d\d?)(?:\2(\d{1,4}))? ", _in_digits),
     (

@@ -121,8 +121,9 @@ def _read_part(line: Line, position: int) -> tuple[int, str, float] | None:
 def _is_piece(line: Line, start: int, end: int) -> bool:
     """Whether the amount goes on beside what was read: "2-3 hours", "an hour and a bit"."""
     before = r"\d\S* (?:-|to|until|or|and a|point) |between \S+ and |\d+th of "
-    before += "|(?:half|quarters?|thirds|few) (?:of )?"
-    after = r"and (?:a )?(?:half|quarter|\d+th|bit|few|some|\d (?:quarters|thirds)) |minus_ "
+    before += r"|(?:half|quarters?|thirds|few|couple) (?:of )?|U\w+ (?:plus|less|minus|minus_) "
+    after = r"and (?:a )?(?:half|quarter|\d/\d|\d+th|bit|few|some|\d (?:quarters|thirds)) |minus_ "
+    after += r"|\d quarters |(?:plus|less|minus) \S+ U|or \d (?=[.,!?] |$)"
     return bool(line.behind(before, start) or line.match(after, end))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Literal
 
 from dateutil.easter import EASTER_ORTHODOX, EASTER_WESTERN, easter
@@ -11,9 +11,12 @@ from holidays import country_holidays
 
 from intentrec.builtin.query import compiled
 from intentrec.builtin.when.days import DAY, Days, Period, one_day
+from intentrec.lang.wording import WORLD_FEASTS
 
 # A province's saint is a town or a person as well: "San Juan".
 _SAINT = r"(?i)(?:san|santa|santiago|saints?)\b(?!.* day$)"
+# A state keeps these only from some year on, so their home country knows more.
+_WORLD_FEASTS = {token.split(":")[1].replace("+", " ") for token in WORLD_FEASTS if token[0] == "H"}
 
 
 def names(country: str, language: str) -> Iterator[tuple[str, str]]:
@@ -30,6 +33,8 @@ def holiday(token: str, country: str, language: str) -> Days:
     if token[1] == ":":
         name, parts = list(_keepers(country, language).items())[int(token[2:])]
         return Days(lambda day: _look_up(name, country, parts, language, day.year), "year", tries=2)
+    if token[1] == "@":
+        return Days(partial(_world_feast, *token[2:].replace("+", " ").split(":")), "year", tries=2)
     if token[1] in "+-":
         offset = DAY * int(token[1:].removesuffix("o"))
         church: Literal[2, 3] = EASTER_ORTHODOX if token.endswith("o") else EASTER_WESTERN
@@ -49,7 +54,8 @@ def _keepers(country: str, language: str) -> dict[str, list[str | None]]:
     keepers: dict[str, list[str | None]] = {}
     for part in (None, *parts):
         for name in _dates(country, part, language, date.today().year):
-            if keepers.get(name) != [None] and not (part and compiled(_SAINT).match(name)):
+            is_left_out = part and (compiled(_SAINT).match(name) or name in _WORLD_FEASTS)
+            if keepers.get(name) != [None] and not is_left_out:
                 keepers.setdefault(name, []).append(part)
     return keepers
 
@@ -62,19 +68,29 @@ def _look_up(name: str, country: str, parts: list[str | None], language: str, ye
     return Period(days[0], days[-1] + DAY)
 
 
+def _world_feast(country: str, name: str, length: str, day: date) -> Period:
+    """Raises ValueError for a year that the library does not know. A lunar feast may come twice in one."""
+    days = _dates(country, None, "en_US", day.year, "school").get(name, ())
+    # A first of January is the tail of a feast that began in December.
+    firsts = (one for one in days if one - DAY not in days and (one.month, one.day) != (1, 1))
+    first = min(firsts, key=lambda one: abs(one - day))
+    return Period(first, first + DAY * int(length))
+
+
 @lru_cache(maxsize=512)
-def _dates(country: str, part: str | None, language: str, year: int) -> dict[str, list[date]]:
+def _dates(country: str, part: str | None, language: str, year: int, *also: str) -> dict[str, list[date]]:
+    """Days off school count only if `also` names their category."""
     blank = country_holidays(country)
     # A country without translations has English names.
-    spoken = [tag for tag in blank.supported_languages or ("en",) if tag.partition("_")[0] == language]
+    spoken = [tag for tag in blank.supported_languages or ("en",) if language in (tag, tag.partition("_")[0])]
     if not spoken:
         return {}
-    categories = tuple(set(blank.supported_categories) - {"school", "half_day"})
+    categories = tuple(set(blank.supported_categories) - {"school", "half_day"}.difference(also))
     calendar = country_holidays(
         country, part, year, observed=False, language=spoken[0], categories=categories
     )
     dates: dict[str, list[date]] = {}
     for day in sorted(calendar):
         for name in calendar.get_list(day):
-            dates.setdefault(name, []).append(day)
+            dates.setdefault(name.removesuffix(" (estimated)"), []).append(day)
     return dates

@@ -16,7 +16,7 @@ _CLOSERS = word_set(
     "instead i we you it is was would will works sounds should can could not too again sharp exactly maybe "
     "perhaps today tomorrow tonight yesterday this next last every until through from about around under "
     "near by after before that the a my there here now noon morning afternoon evening remind call wake set "
-    "move onwards backwards starting between turn play book send tell let . , ! ? ; ) - \" '"
+    "inclusive move onwards backwards starting between turn play book send tell let . , ! ? ; ) - \" '"
 )
 
 

@@ -138,7 +138,7 @@ def _add_clock(line: Line, moment: Moment, loose: bool) -> bool:
 def _follows_as_hour(line: Line, position: int, clock: Clock, loose: bool) -> bool:
     """As in "tomorrow 8" and "Friday from 9", but not "tomorrow for 8" or "Friday 13"."""
     before = line.previous(position)
-    is_year = before[0] == "W" and line.match(r"(?:19|20)\d\d ", position)
+    is_year = line.behind(r"W\d |\d{4} [a-z]+ ", position) and line.match(r"(?:19|20)\d\d ", position)
     if is_year or before in ("for", "-") or (before == "," and not loose):
         return False
     return clock.hour <= 12 or bool(clock.past) or before in ("from", "between")

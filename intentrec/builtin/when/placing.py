@@ -8,7 +8,7 @@ from intentrec.builtin.when.days import DAY, Period
 from intentrec.builtin.when.durations import read_length
 from intentrec.builtin.when.line import Line
 from intentrec.builtin.when.moments import Moment
-from intentrec.builtin.when.stretches import Stretch
+from intentrec.builtin.when.stretches import Stretch, ends_now
 from intentrec.lang.wording import word_set
 from intentrec.values import Range
 
@@ -53,7 +53,7 @@ def place(line: Line, stretch: Stretch) -> list[Placed]:
         end = _place_moment(line, last)
         strict = first.days.cycle == "week" and not first.clock
         return [_place_moment(line, first, first.days.pick(end.start.date(), False, strict=strict)), end]
-    start = _place_moment(line, first)
+    start = _place_moment(line.looking_back() if ends_now(line, last) else line, first)
     if last.days:
         strict = last.days.cycle == "week" and not last.clock
         return [start, _place_moment(line, last, last.days.pick(start.start.date(), True, strict=strict))]

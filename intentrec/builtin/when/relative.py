@@ -138,14 +138,14 @@ def _nth(found: re.Match[str], period: Period) -> Period:
 
 def _first_or_last(found: re.Match[str], period: Period) -> Period:
     """As in "the first 3 days of" and "the second half of"."""
-    length = DAY * (
-        int(found[2]) * (7 if found[3] == "week" else 1)
-        if found[2]
-        else (period.end - period.first).days // 2
+    if not found[2]:
+        return _share(period, found[1] != "1th", 2)
+    length = DAY * int(found[2]) * (7 if found[3] == "week" else 1)
+    return (
+        Period(period.first, period.first + length)
+        if found[1] == "1th"
+        else Period(period.end - length, period.end)
     )
-    if found[1] == "1th":
-        return Period(period.first, period.first + length)
-    return Period(period.end - length if found[2] else period.first + length, period.end)
 
 
 def _edge(found: re.Match[str], period: Period) -> Period:
@@ -156,12 +156,18 @@ def _edge(found: re.Match[str], period: Period) -> Period:
 
 
 def _third(found: re.Match[str], period: Period) -> Period:
-    third = DAY * ((period.end - period.first).days // 3)
-    if not third:
-        return period
-    edges = (period.first, period.first + third, period.first + 2 * third, period.end)
-    index = {"early": 0, "late": 2}.get(found[1], 1)
-    return Period(edges[index], edges[index + 1])
+    return period if period.is_one_day else _share(period, {"early": 0, "late": 2}.get(found[1], 1), 3)
+
+
+def _share(period: Period, index: int, count: int) -> Period:
+    """One of `count` parts. A year is cut between months, and a month as if it had 30 days."""
+    span = relativedelta(period.end, period.first)
+    months = 12 * span.years + span.months
+    days = 30 if months == 1 else (period.end - period.first).days
+    step = relativedelta(months=months // count) if months >= count else relativedelta(days=days // count)
+    return Period(
+        period.first + step * index, period.first + step * (index + 1) if index + 1 < count else period.end
+    )
 
 
 def _beside(found: re.Match[str], period: Period) -> Period:

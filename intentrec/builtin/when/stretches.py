@@ -47,7 +47,9 @@ def stretches(line: Line) -> Iterator[Stretch]:
 def _read_stay(line: Line, position: int) -> Stretch | None:
     """As in "for 3 days from Monday"; without "for", that would be Thursday."""
     length = read_length(line, position)
-    if not length or not (line.previous(position) == "for" or "night" in length.parts):
+    if not length or not (
+        line.previous(position) == "for" or "night" in length.parts or line.word(length.end) == "starting"
+    ):
         return None
     if "week" in length.parts and line.query.kind != "datetime_range":
         return None  # "Book it for a week from Friday" names one day.
@@ -70,7 +72,7 @@ def _read(line: Line, position: int) -> Stretch | None:
 
 def _read_far_end(line: Line, first: Moment) -> Moment | None:
     openers = {line.previous(first.start), line.previous(first.clock_span[0])}
-    link = line.match("and " if "between" in openers else LINK, first.end)
+    link = line.match(f"and |{LINK}" if "between" in openers else LINK, first.end)
     if first.clock and not openers.isdisjoint(("after", "starting")):
         link = link or line.match(r"(?:, )?(?:but|and) (?:before|by) (?=\d|noon )", first.end)
     last = link and read_moment(line, line.skip("about |around ", link.end()), loose=True)
@@ -78,11 +80,20 @@ def _read_far_end(line: Line, first: Moment) -> Moment | None:
         return None
     if first.sure and last.sure:
         # "Move Friday to 5pm" is one moment in two pieces.
-        return last if first.clock or first.instant or last.days else None
+        return last if first.clock or first.instant or last.days or ends_now(line, last) else None
     if first.clock and last.clock:
         announced = first.sure or last.sure or line.query.bare or not openers.isdisjoint(("from", "between"))
         return last if announced else None
-    return last if first.days and last.days and line.closes(last.end) else None
+    return last if (first.days or first.instant) and last.days and line.closes(last.end) else None
+
+
+def ends_now(line: Line, last: Moment) -> bool:
+    """As in "from March until now". To any kind but a range, that may be a move of the March to come."""
+    return (
+        line.query.kind == "datetime_range"
+        and isinstance(last.instant, tuple)
+        and not last.instant[0].seconds
+    )
 
 
 def _on(start: int, end: int, days: Days) -> Moment:

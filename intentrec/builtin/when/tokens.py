@@ -16,7 +16,7 @@ import regex
 from intentrec.builtin.query import WORD, Query, Text, compiled, fold, locale, words_of
 from intentrec.builtin.spelled import is_number_word, spelled_numbers
 from intentrec.builtin.when import holidays
-from intentrec.lang.wording import Rule, Times, word_set
+from intentrec.lang.wording import WORLD_FEASTS, Rule, Times, word_set
 
 # Every date, time and duration has one of these tokens.
 CUE = (
@@ -85,10 +85,8 @@ class Lexicon:
 
     def _phrases(self, country: str) -> Iterator[tuple[tuple[str, ...], list[str]]]:
         """Of two that are spelled alike, the later counts."""
-        entries = [*holidays.names(country, self._language), *_from_cldr(self._language)]
-        for tokens, spellings in self.times.words.items():
-            entries += [(phrase, tokens) for one in spellings.split(", ") for phrase in _expanded(one)]
-        for phrase, tokens in entries:
+        from_libraries = (*holidays.names(country, self._language), *_from_cldr(self._language))
+        for phrase, tokens in (*_entries(WORLD_FEASTS), *from_libraries, *_entries(self.times.words)):
             for typed in {
                 phrase,
                 phrase.replace("-", " "),
@@ -111,9 +109,12 @@ def _from_cldr(language: str) -> Iterator[tuple[str, str]]:
             yield from ((name.rstrip("."), token.format(number)) for number, name in names[width].items())
 
 
-def _expanded(spelling: str) -> Iterator[str]:
-    """ "Week(|s)" is "week" and "weeks"."""
-    return map("".join, product(*(piece.split("|") for piece in compiled("[()]").split(spelling))))
+def _entries(words: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Each spelling with its tokens. "Week(|s)" is "week" and "weeks"."""
+    for tokens, spellings in words.items():
+        for spelling in spellings.split(", "):
+            choices = (piece.split("|") for piece in compiled("[()]").split(spelling))
+            yield from (("".join(pieces), tokens) for pieces in product(*choices))
 
 
 def respell(query: Query) -> list[Token]:

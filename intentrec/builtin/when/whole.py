@@ -26,12 +26,14 @@ class _Scale(NamedTuple):
 _POINTER = "(?:next|last|coming|following|past|same|other|closest|nearest)"
 _RUN = "(?:U(?:day|week|fortnight|month|year)|weekend|quarter|season)"
 _DAYS = _Scale(
-    rf"{DAY_NAME}|weekdays|q [1-4]|\d+[/-]\d+[/-]\d+|\d+/\d\d|(?:{_POINTER}|this|that|every(?! Uday)) {_RUN}"
+    rf"{DAY_NAME}|weekdays|q [1-4]|\d+[/-]\d+[/-]\d+|\d+/\d\d|\d+th(?= of )"
+    rf"|(?:{_POINTER}|this|that|every(?! Uday)) {_RUN}"
     rf"|(?:end|start|beginning|middle) of (?:the )?{_RUN}|(?<=in )season|(?<=in the )season",
     rf"{_RUN}|weekdays|\d+th|(?:end|start|beginning|middle|half|rest|eve)(?= of )",
 )
 _HOURS = _Scale(
-    rf"noon|midnight|(?<=\d )(?:am|pm)|oclock|\d+:\d\d|(?:in the|at|{_POINTER}|that) (?:early |late )?{PART}",
+    rf"noon|midnight|this time|(?<=\d )(?:am|pm)|oclock|\d+:\d\d"
+    rf"|(?:in the|at|{_POINTER}|that) (?:early |late )?{PART}",
     rf"U(?:hour|minute|second)|half|quarter|(?:the|{_POINTER}) {PART}|(?<!for )(?<!of )\d\d?(?= past )",
 )
 _SHIFT = rf"(?:{_POINTER}|every|\d+th|mid)"
@@ -40,12 +42,13 @@ _FILLER = "(?:the |around |about |a )*"
 _LINK = rf"(?:- |\( |on |in |at |of |after |before |since )?{_FILLER}"
 # These leave the day as it is, and change how much of it, or of the time around it, is meant.
 _OPENS_RANGE = (
-    r"(?:early|late|earlier|later)(?: in| on)?|(?:more|less|greater) than|(?:early|mid) to|between|within"
-    rf"|(?:{DAY_NAME}|now) (?:to|until|through|-)"
+    r"(?:early|late|earlier|later)(?: in| on)?|(?:more|less|greater) than|[<>](?: =)?|beyond|ahead of|(?:early|mid) to"
+    rf"|between|within|(?:{DAY_NAME}|now|\d+th) (?:to|until|through|-)"
 )
 _ENDS_RANGE = (
-    rf"(?:to|until|through|-|(?:in )?between|from) {_FILLER}(?:{DAY_NAME}|now|\d\S*(?= [-.,!?] | $))"
-    r"|am|pm|early|late|later|earlier|(?:at )?lunch|(?:before|after) (?:lunch|dinner|breakfast)"
+    rf"(?:to|until|through|-|(?:in )?between|from) {_FILLER}(?:{DAY_NAME}|now|\d+th|\d\S*(?= [-.,!?] | $))"
+    r"|am|pm|daytime|overnight|early|late|later|earlier"
+    r"|(?:at )?lunch|(?:before|after) (?:lunch|dinner|breakfast)"
 )
 
 
@@ -59,8 +62,21 @@ def whole_stretches(line: Line) -> list[Stretch]:
             bound |= {one.start, other.start}
     bound |= {one.start for one in found if one.start not in listed and _goes_back(line, one)}
     bound |= {one.start for one in found if one.end not in listed and _goes_on(line, one)}
+    bound |= _beside_unread_names(line, found)
     # Beside a phrase that was not read, a bare number is more of that phrase than an answer.
     return [one for one in found if one.start not in bound and (one.first.sure or one.last or not bound)]
+
+
+def _beside_unread_names(line: Line, found: list[Stretch]) -> set[int]:
+    """Punctuation keeps two readings apart, as in a list, but not a reading and a name that was not read."""
+    read = {position for one in found for position in range(one.start, one.end)}
+    names, marks = "|".join(scale.names for scale in _scales(line)), "(?:(?:[-,/()] ){1,3}|[^ .!?]+ )"
+    return {
+        one.start
+        for one in found
+        for name in (line.behind(f"({names}) {marks}", one.start), line.match(f"{marks}({names}) ", one.end))
+        if name and name.start(1) not in read and line.is_clear(name.start(1))
+    }
 
 
 def _shape(line: Line, stretch: Stretch) -> str:
@@ -82,12 +98,12 @@ def _bear_on_kind(line: Line, *both: Stretch) -> bool:
 
 
 def _goes_back(line: Line, stretch: Stretch) -> bool:
-    patterns = []
+    patterns = ["(?:more|less) than "] if line.match(r"(?:\d+|a) U", stretch.start) else []
     for scale in _scales(line):
         patterns.append(f"(?P<name>{scale.names}) (?:between |{_LINK})")
         # "30 minutes before Friday" and "a free day after 5pm" are two phrases.
         if _is_on(scale, stretch):
-            links = "(?:of|before|after|from|since|past)"
+            links = "(?:of|before|after|from|since|past|ending)"
             patterns.append(f"(?<!every )(?<!per )(?:{scale.nouns}) {links} {_FILLER}")
     # "The next 5pm train" is at 5pm.
     if _DAYS in _scales(line) and stretch.first.clock_span[0] != stretch.start:
@@ -118,10 +134,10 @@ def _goes_on(line: Line, stretch: Stretch) -> bool:
         return True
     patterns = [_ENDS_RANGE] if line.query.kind == "datetime_range" else []
     if _DAYS in scales:
-        patterns += [rf"of {_FILLER}{_RUN}|the {_RUN} (?:after|before)|after next|before last|weekend"]
-        patterns += [r"(?:next|last|Uweek)(?= [.,!?] | $| at )"]
+        patterns += [rf"of {_FILLER}{_RUN}|(?:, )?the {_RUN} (?:after|before)|after next|before last|weekend"]
+        patterns += [r"(?:next|last|Uweek|Ufortnight)(?= [.,!?] | $| at )|(?:, )?Uweek \d\d?"]
     if _HOURS in scales or last.instant:
-        patterns += ["and (?:a )?(?:half|quarter|bit)|at (?:half|quarter)"]
+        patterns += [r"and (?:a )?(?:half|quarter|bit)|at (?:a )?(?:half|quarter)|\d\d? past"]
     if _HOURS in scales and last.clock:
         patterns += [r"minus_|(?:gone_|and) (?:of )?\d+ Uminute"]
         patterns += [] if last.clock.settled or last.clock.past else [r"\d+ Uminute"]

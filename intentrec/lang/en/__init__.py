@@ -1,6 +1,17 @@
 """English, for the built-in entities. Each other subject has its module in this folder."""
 
-from intentrec.lang.wording import ANY_LANGUAGE, DAY_NAME, HOUR, Amounts, Rule, Times, word_set
+from intentrec.lang.wording import (
+    ANY_LANGUAGE,
+    DAY_NAME,
+    HOUR,
+    LUNAR_NEW_YEAR,
+    OVER,
+    PART,
+    Amounts,
+    Rule,
+    Times,
+    word_set,
+)
 
 AMOUNTS = Amounts(
     article="an?",
@@ -16,7 +27,7 @@ AMOUNTS = Amounts(
     range_to="to",
     ordinal="st|nd|rd|th",
     scales={"dozen": 12, "dozens": 12, "grand": 10**3, "trillion": 10**12}
-    | {"lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7},
+    | {"lakh": 10**5, "lakhs": 10**5, "lac": 10**5, "lacs": 10**5, "crore": 10**7, "crores": 10**7},
     currency_slang={
         "buck": "dollar",
         "bucks": "dollars",
@@ -61,7 +72,7 @@ _WORDS = {
     "Umonth": "month(|s), mos, mth(|s)",
     "Uyear": "year(|s), yr(|s)",
     "weekdays": "(mon|tues|wednes|thurs|fri|satur|sun)days, weekday(|s), weekends, "
-    "(business|working) day(|s)",
+    "(business|working) day(|s), (morning|afternoon|evening)s",
     "season": "spring, summer, autumn, winter",
     "today": "2day, tdy, todays",
     "tomorrow": "tmrw, tmr, tmw, tmrow, tmoro, tomoz, tomo, tomoro, tomorow, tommorow, tommorrow, tomorrows, "
@@ -73,8 +84,13 @@ _WORDS = {
     "afternoon": "arvo",
     "night": "nite",
     "lunchtime": "lunch time",
-    "at lunchtime": "at lunch",
-    "noon": "midday",
+    "at lunchtime": "(at|around) lunch",
+    "noon": "midday, mid-day, noonish",
+    "midnight": "mid-night",
+    "end of the Uday": "eod, close of business",
+    "end of the Uweek": "eow",
+    "end of the Umonth": "eom",
+    "end of the Uyear": "eoy",
     "next": "nxt",
     "last": "previous",
     "2th last": "(next|second) to last, penultimate",
@@ -87,16 +103,16 @@ _WORDS = {
     "at": "@",
     "and": "&",
     "a": "an",
-    "by": "(no|not) later than, not after, on or before",
+    "by": "(no|not) later than, not after, on or before, as late as",
     "starting": "(no|not) (earlier|sooner) than, not (before|until), on or after, as early as, as of, "
     "(starting|beginning) (from|on)",
-    "after": "later than",
-    "before": "(earlier|sooner) than, prior to",
+    "after": "later th(a|e)n",
+    "before": "(earlier|sooner) than, (prior|previous) to",
     "backwards": "at the latest",
     "onwards": "onward, at the earliest",
     "Uweek of": "week (beginning|commencing), w / c",
     "orthodox_": "orthodox",
-    "calendar_": "chinese, lunar, jewish, islamic, persian",
+    "calendar_": "chinese, lunar, jewish, islamic, persian, parsi, tamil, thai",
     "wake": "wake (me|us) (|up), wake up",
     "dinner": "supper",
     "H12/24": "(christmas|xmas) eve",
@@ -105,10 +121,11 @@ _WORDS = {
     "H12/31": "new year(|s) eve, nye",
     "H1/1": "new year(|s) day",
     "H2/14": "valentine(|s) (|day)",
-    "H3/17": "(st|saint) patrick(|s) day",
+    "H3/17": "(st|st.|saint) (patrick|paddy)(|s) day",
     "H10/31": "halloween",
     "H11/23W4": "black friday",
     "H11/26W0": "cyber monday",
+    LUNAR_NEW_YEAR: "(chinese|lunar|chinese lunar) new year(|s) (|day)",
     "H-47": "(shrove|pancake) tuesday, pancake day",
     "H-46": "ash wednesday",
     "H-7": "palm sunday",
@@ -119,8 +136,9 @@ _WORDS = {
     "H+1": "easter monday",
     "H+49": "whit sunday, pentecost",
     "H+50": "whit monday",
+    "H+56": "trinity sunday",
 }
-_OVER = r"(?=[.,!?)] |$|please )"
+_AFTER_A_DATE = r" M\d+ (?:\d\d?(?:th)? )?(?:, )?"
 _SUBJECT = "i|we|you|he|she|it|they|who|that"
 _NO_DATE = r"(?!\d)(?<! make (?:it|that) \S+ )"
 _COUNTED = r" (?:\d\S*|a|-|in|for) "
@@ -149,11 +167,25 @@ _RULES = (
         r"\1m",
     ),
     Rule(r"\S+ [ap]_ ", "_"),
-    Rule(r"(?<=\d )([ap]) m ", r"\1m"),
-    Rule(rf"(?<= M\d+ (?:\d\d?(?:th)? )?(?:, )?)19 (\d\d) (?<!{HOUR} \d\d (?=am |pm ))", r"19\1"),
+    Rule(r"(?<=\d |oclock )([ap]) (?:\. )?m ", r"\1m"),
+    Rule(rf"(?<={DAY_NAME} |this )am (?:{OVER}|(?=to |(?:at )?\d))", "morning"),
+    Rule(rf"(?<={DAY_NAME} |this )pm (?:{OVER}|(?=to |(?:at )?\d))", "afternoon"),
+    Rule(r"(?<=(?:past|quarter to) \d\d? |\d[ :][0-5]\d )night ", "at night"),
+    Rule(r"(\d\d?) (?:st|nd|rd|th) (?:(?=(?:of )?M)|(?<=M\d+ \d+ \w+ ))", r"\1th"),
+    Rule(r"(?<=(?:on|the) )(\d\d?) (?=of (?:this|next|last) Umonth )", r"\1th"),
+    Rule(rf"(?<=\d |am |pm |oclock )in (?={PART} )", "in the"),
+    Rule(r"(?<=U\w+ )away (?=from )", ""),
+    Rule(r"(H\S+) eve ", r"the Uday before \1"),
+    Rule(r"(?<=of )(?:the )?current (?=U)", "this"),
+    Rule(r"(?<=of )(?:the )?(?:coming|following) (?=U)", "next"),
+    Rule(r"(?<=of )(?:the last|the past|past) (?=U)", "last"),
+    Rule(r"(?:the )?rest of (?:today|the Uday) ", "right now until today", ("datetime_range",)),
+    # A year that is said in two halves.
+    Rule(rf"(?<={_AFTER_A_DATE})20 (\d\d) (?!am |pm )", r"20\1", typed="twenty"),
+    Rule(rf"(?<={_AFTER_A_DATE})19 (\d\d) (?<!{HOUR} \d\d (?=am |pm ))", r"19\1"),
     Rule(r"(?:(?<=\bthe )|(?=\d+ coming ))(\d+) (next|coming|last|past) (U\w+|quarter) ", r"\2 \1 \3"),
-    Rule(rf"(?:or|and) (?:later|after) {_OVER}", "onwards"),
-    Rule(rf"(?:or|and) (?:earlier|sooner|before) {_OVER}", "backwards"),
+    Rule(rf"(?:or|and) (?:later|after) {OVER}", "onwards"),
+    Rule(rf"(?:or|and) (?:earlier|sooner|before) {OVER}", "backwards"),
     Rule(r"(?<!U\w+ (?:- )?)to date ", "to now"),
     *ANY_LANGUAGE,
 )
