@@ -6,18 +6,12 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
-from intentrec.builtin.numerals import Numeral, numerals, scaled
+from intentrec.builtin.numerals import EXACT, Numeral, numerals, scaled, spelled_numbers, with_fraction
 from intentrec.builtin.query import Match, Query, Text, compiled
-from intentrec.builtin.spelled import spelled_numbers
 from intentrec.values import Money, Temperature
 
 _LATIN = "a-zà-öø-ÿ"
-_SCALE = r"(?:cel[sc]ius|cent[ií]grad\w{1,2}|fah?renheit|kelvins?)\b"
-_LABELS = r"\b(?:seat|row|gate|room|flat|apt|apartment|unit) "
-# What follows a number that measures or counts something else.
-_OTHER_UNIT = (
-    r"[\w%°]| ?[%°$€£]|[ -](?:[ap]\.?m|o'? ?clock|people|min|(?:minute|hour|day|week|month|year)s?)\b"
-)
+_SCALE = r"(?:cel[sc]ius|cent[ií]gra[dt]\w{0,2}|fah?renheit|kelvins?)\b"
 
 
 def find_number(query: Query) -> Iterator[Match]:
@@ -35,7 +29,7 @@ def find_ordinal(query: Query) -> list[Match]:
     in_digits = rf"(?<![\w.,:])(\d{{1,9}})(?:{ending}){'?' if query.bare else ''}(?![\w:]|[.,]\d)"
     found = [Match(*run.span(), int(run[1])) for run in compiled(in_digits).finditer(text.folded)]
     for start, end, digits, ordinal in spelled_numbers(text):
-        if digits.isdigit() and (query.bare or ordinal) and not _counts_seconds(text, start, end):
+        if digits.isdigit() and (query.bare or ordinal) and not text.around(text.amounts.no_rank, start):
             found.append(Match(start, end, int(digits)))
     return sorted(found, key=lambda match: match.start)
 
@@ -51,22 +45,8 @@ def _stands_alone(text: Text, numeral: Numeral) -> bool:
 
 def _is_only_a_word(text: Text, numeral: Numeral) -> bool:
     """The "one" of "the red one", or the article of "une table"."""
-    word = text.folded[numeral.start : numeral.end]
-    if word == "one":
-        pointer = r"\b(?:the|this|that|which|no|any|every|each|some|another|(?:the|an?|which) [a-z]+)[ -]"
-        named = r"\b(?:for|of|to|is|at|by|number|just|only) "
-        return bool(text.before(pointer, numeral.start)) and not text.before(named, numeral.start)
-    return bool(compiled(text.amounts.article).fullmatch(word))
-
-
-def _counts_seconds(text: Text, start: int, end: int) -> bool:
-    """As in "wait a second", "one second" and "a thirty second timer"."""
-    if text.language != "en" or not text.folded.endswith("second", start, end):
-        return False
-    if end - start > len("second"):
-        return bool(text.before(r"\ban? ", start))
-    counted = text.before(r"(?:\d|\b(?:one|five|ten|fifteen|per|split))[ -]", start)
-    return bool(counted or (text.before(r"\ba ", start) and not text.after(r" (?!please)[a-z]{3}", end)))
+    is_article = compiled(text.amounts.article).fullmatch(text.folded, numeral.start, numeral.end)
+    return bool(is_article or text.before(rf"\b(?:{text.amounts.only_a_word})", numeral.end))
 
 
 def find_percentage(query: Query) -> list[Match]:
@@ -90,15 +70,21 @@ def _temperatures(text: Text, amounts: list[Numeral]) -> Iterator[Match]:
     words = text.amounts
     degrees = rf"[ -]{{0,2}}(?:°|(?:{words.degrees})\b)(?: ?(?P<after>{_SCALE}|[cfk]\b(?!')))?"
     unit = rf"(?:{degrees}| ?(?P<alone>{_SCALE}|[cf]\b(?!['+#])|[℃℉]))"
-    below = rf"(?P<below> (?:{words.below_zero})\b(?! ?(?:the|that|normal|average|freezing|\d)))"
+    tenths = r"(?:(?<=°)| (?=\d\W*$))(?P<tenths>\d)(?![\w°%]|[.,]\d)"
+    taken = 0
     for start, end, value in amounts:
-        mark = text.after(rf"{unit}?{below}?", end)
-        # A lone letter after a label is part of it: "seat 12C".
-        if mark and mark[0] and not (len(mark[0]) == 1 and mark["alone"] and text.before(_LABELS, start)):
+        mark = text.after(rf"(?:{unit}(?:{tenths})?)?(?P<below> (?:{words.below_zero})\b)?", end)
+        if text.before(r"\d ?k", end):
+            yield Match(start, end, Temperature(scaled(value, Decimal("0.001")), "K"), sure=False)
+        elif mark and mark[0] and start >= taken:
+            if len(mark[0]) == 1 and mark["alone"] and text.before(rf"\b(?:{words.labels}) ", start):
+                continue
             scale = mark["after"] or mark["alone"]
             letter = scale and {"℃": "C", "℉": "F"}.get(scale, scale[0].upper())
-            signed = value.copy_abs().copy_negate() if mark["below"] else value
-            yield Match(start, mark.end(), Temperature(signed, letter))
+            if mark["tenths"]:
+                value = EXACT.add(value, Decimal(f"0.{mark['tenths']}").copy_sign(value))
+            taken = mark.end()
+            yield Match(start, taken, Temperature(value.copy_sign(-1) if mark["below"] else value, letter))
 
 
 def with_unitless(
@@ -108,12 +94,10 @@ def with_unitless(
 
     A range gives its unit to both ends: "900 to 1400 dollars", "$200-300k".
     """
-    if not amounts:
-        return list(with_unit)
-    ends = {match.start: match for match in with_unit}
+    ends = {match.start: _with_its_fraction(text, match) for match in with_unit}
     taken = {at for match in ends.values() for at in range(match.start, match.end)}
     words = text.amounts
-    other = rf"{_OTHER_UNIT}| (?:{words.percent}|{words.degrees})\b"
+    other = rf"[\w%°]| ?[%°$€£]|[ -](?:{words.other_units}|{words.percent}|{words.degrees})\b"
     for start, end, value in amounts:
         if (
             start not in taken
@@ -125,6 +109,14 @@ def with_unitless(
         if low.sure or high.sure:
             ends |= {match.start: match for match in _as_range(text, low, high)}
     return sorted(ends.values(), key=lambda match: match.start)
+
+
+def _with_its_fraction(text: Text, match: Match) -> Match:
+    """As in "veinte grados y medio", but not "5 dollars and half a pizza"."""
+    _, end, amount = with_fraction(text, Numeral(match.start, match.end, _amount(match.value)))
+    if end == match.end or text.after(rf" (?:{text.amounts.article}|{text.amounts.of})\b", end):
+        return match
+    return Match(match.start, end, _with_amount(match.value, amount), match.sure)
 
 
 def _as_range(text: Text, low: Match, high: Match) -> list[Match]:

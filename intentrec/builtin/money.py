@@ -10,11 +10,20 @@ from babel.numbers import get_currency_name, get_territory_currencies
 
 from intentrec.builtin.amounts import with_unitless
 from intentrec.builtin.numerals import EXACT, Numeral, numerals, scaled
-from intentrec.builtin.query import WORD, Match, Query, Text, compiled, country, fold, locale, words_of
+from intentrec.builtin.query import (
+    WORD,
+    Match,
+    Query,
+    Text,
+    compiled,
+    country,
+    fold,
+    locale,
+    without_accents,
+    words_of,
+)
 from intentrec.values import Money
 
-_SYMBOL = r"[a-z]{0,3}[$£¥€₠-₿]|[a-z]{1,3}\b\.?"
-_PENCE = r"p\b(?!\.m)| ?(?:pence|penny)\b"
 # Their nouns need no country ("dollars", "yen"); the first one listed keeps a noun that two share.
 _BEST_KNOWN = ("USD", "EUR", "GBP", "JPY", "INR", "CHF", "CNY", "RUB", "PLN", "THB", "NGN", "ZAR")
 # These nouns are money, but whose depends on the region.
@@ -71,12 +80,15 @@ def _read(text: Text, amount: Numeral, following: Numeral | None, taken: int) ->
             start, value = start - 1, value.copy_negate()
     elif text.before("[a-z]", start):
         return None
-    scale = text.after(r"(?:(mm?|mn| ?mil)|b)\b", end) if text.language == "en" else None
+    scales = text.amounts.money_scales
+    scale = text.after(rf"{scales.pattern}\b", end)
+    # Prices are written with a dash for no cents: "12,- €".
+    end = dash.end() if (dash := text.after(r"(?<=\d)[.,]--?(?!\w)", end)) else end
     suffix = _suffix(text, known, scale.end() if scale else end, has_prefix=bool(prefix))
     if not (mark := suffix or prefix):
         return _without_currency(text, known, amount)
     if scale:
-        end, value = scale.end(), scaled(value, 10**6 if scale[1] else 10**9)
+        end, value = scale.end(), scaled(value, scales.of(scale))
     end = suffix.edge if suffix else end
     if following and (cents_end := _cents_end(text, end, following, named=bool(suffix))):
         end, value = cents_end, EXACT.add(value, following.value.scaleb(-2).copy_sign(value))
@@ -95,13 +107,14 @@ def _prefix(text: Text, known: _Currencies, position: int, taken: int) -> _Mark 
 
 
 def _suffix(text: Text, known: _Currencies, position: int, *, has_prefix: bool) -> _Mark | None:
-    if words := text.after(rf"[ -]{{0,2}}({WORD}(?:[ -]{WORD}){{0,3}})", position):
+    of = rf"(?: (?:{text.amounts.of}))?" if text.amounts.currency_noun == 0 else ""
+    if words := text.after(rf"{of}[ -]{{0,2}}({WORD}(?:[ -]{WORD}){{0,3}})", position):
         for word in reversed(list(compiled(WORD).finditer(text.folded, *words.span(1)))):
             name = text.folded[words.start(1) : word.end()]
-            if name in known.names and not _is_weight(text, name, position, word.end()):
+            if name in known.names and not text.around(text.amounts.no_money, words.start(1)):
                 return _Mark(word.end(), known.names[name])
     # In "2 $5 cards" and "two $ 5 cards" the symbol belongs to the next amount.
-    symbol = text.after(rf" ?([a-z]{{0,3}}[$£¥€₠-₿](?!\d)|{WORD}\b)", position)
+    symbol = text.after(rf" ?((?<=\d)€(?=\d\d\b)|[a-z]{{0,3}}[$£¥€₠-₿](?!\d)|{WORD}\b)", position)
     leads = has_prefix or (text.language == "en" and text.after(r" [$£¥€] \d+(?![\d.,]* ?[$£¥€])", position))
     if not symbol or (leads and text.after(r" ?\d", symbol.end())):
         return None
@@ -115,22 +128,17 @@ def _symbol_code(text: Text, known: _Currencies, start: int, end: int) -> str | 
     return known.symbols.get(text.folded[start:end], typed if typed in known.codes and not shouted else None)
 
 
-def _is_weight(text: Text, name: str, start: int, end: int) -> bool:
-    return name in ("pound", "pounds") and bool(
-        text.after(r" (?:of (?!credit|cash|my|the|that|it)|heavier|lighter|overweight)", end)
-        or text.before(r"\b(?:weigh\w*|gain\w*)\b.*", start)
-    )
-
-
 def _cents_end(text: Text, position: int, cents: Numeral, *, named: bool) -> int | None:
-    """Where "5 dollars and 50 cents" or "5 pounds 50" ends."""
+    """Where "5 dollars and 50 cents", "5 pounds 50" or "5€50" ends."""
     words = text.amounts
-    gap = compiled(rf",? (?:({words.conjunction}) )?").fullmatch(text.folded, position, cents.start)
+    gap = compiled(rf",? (?:({words.conjunction}) )?|").fullmatch(text.folded, position, cents.start)
     if not gap or not 0 < cents.value < 100:
         return None
-    if unit := text.after(rf" ?(?:{words.cents})\b|[c¢](?!\w)|{_PENCE}", cents.end):
+    if not gap[0]:
+        return cents.end
+    if unit := text.after(rf" ?(?:{words.cents})\b|[c¢](?!\w)|{words.pence}", cents.end):
         return unit.end()
-    ends_there = text.after(r"\s*(?:$|[.,!?])| (?:to|for|please|each|on|from|in|at)\b", cents.end)
+    ends_there = text.after(rf"\s*(?:$|[.,!?])| (?:{words.after_a_price})\b", cents.end)
     joined = gap[0] == " " or (gap[1] and text.language != "en")
     return cents.end if named and joined and cents.value >= 10 and ends_there else None
 
@@ -140,7 +148,7 @@ def _without_currency(text: Text, known: _Currencies, amount: Numeral) -> Match 
     if unit := text.after(rf" ?(?:(?:{text.amounts.cents})\b|¢)", end):
         has_cents = known.local not in ("GBP", "INR", "JPY")
         return Match(start, unit.end(), Money(value.scaleb(-2, EXACT), known.local if has_cents else None))
-    if text.language == "en" and value < 100 and (unit := text.after(_PENCE, end)):
+    if value < 100 and (unit := text.after(text.amounts.pence, end)):
         return Match(start, unit.end(), Money(value.scaleb(-2, EXACT), "GBP"))
     if text.folded.endswith("grand", start, end):
         return Match(start, end, Money(value, None))
@@ -172,7 +180,10 @@ def _currencies(language: str, region: str | None) -> _Currencies:
             if not symbol.isalpha() or (code == local and symbol != code):
                 symbols[fold(symbol)] = symbols[fold(symbol).removesuffix(".")] = code
     names |= {slang: names[name] for slang, name in words.currency_slang.items()}
-    return _Currencies(symbols, names | {"euros": "EUR"}, codes, local)
+    # People leave out accents, and say "dollars Canadian" or "dollars US".
+    others = {without_accents(name): code for name, code in names.items()}
+    others |= {" ".join(reversed(name.split())): code for name, code in names.items()}
+    return _Currencies(symbols, others | names | {"euros": "EUR"}, codes, local)
 
 
 def _names(place: Locale, local: str | None, noun_at: int) -> dict[str, str | None]:

@@ -3,43 +3,21 @@
 from collections.abc import Iterator
 from decimal import MAX_PREC, Context, Decimal
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import NamedTuple
 from unicodedata import numeric
 
-from text_to_num import alpha2digit
+from text_to_num import alpha2digit, find_numbers
 
-from intentrec.builtin.query import WORD, Text, compiled, locale
-from intentrec.builtin.spelled import spelled_numbers
+from intentrec.builtin.query import WORD, Text, as_meant, compiled, locale, words_of
 
 # The default context would round a long number to 28 digits.
 EXACT = Context(prec=MAX_PREC)
 _ROUNDED = Context(prec=12)
 # Python refuses to print an int of more than 4,300 digits.
 _MAX_DIGITS = 4000
-
+_GLYPH = "[¼-¾⅐-⅞]"
 _SHORT_SCALES = {"k": 10**3, "mio": 10**6, "mln": 10**6, "mrd": 10**9, "bn": 10**9, "bln": 10**9}
-_PARTS = {"third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
-_SCALE_WORD = r"(?:dozen|hundred|thousand|grand\b(?! [a-z]{4})|lakh|crore|[mb]illion|trillion)\b"
-_IDIOMS = (
-    rf"\b(?:(?P<two>(?:a )?couple(?: of\b|(?= {_SCALE_WORD}))|a couple\b)"
-    rf"|(?P<half>half an?\b|(?:a |one )?half(?= of\b| {_SCALE_WORD}|\W*$))"
-    rf"|(?P<quarter>(?:a )?quarter of an?\b|a quarter(?= of\b| {_SCALE_WORD}))|(?P<one>a(?= {_SCALE_WORD})))"
-)
-# Without a number word or one of these, a text holds no amount.
-_CUE = r"[\d¼-¾⅐-⅞]|half|couple|dozen|quarter|grand|lakh|crore|llion"
-_IDIOM_VALUES = {"two": "2", "half": "0.5", "quarter": "0.25", "one": "1"}
-# Words that can only be part of an amount. One that is left over beside a numeral shows that it is a piece.
-_DENOMINATOR = (
-    r"(?:half|third|quarter|(?:four|fif|six|seven|eigh|nin|ten|twelf|\w+(?:teen|tie|red|and|llion))th)"
-)
-_GOES_ON = (
-    rf"[ -]+(?:(?:and|of)[ -])?(?:{_DENOMINATOR}s|halves|(?:an? )?{_SCALE_WORD})\b"
-    rf"|[ -]and[ -](?:a|one)[ -]{_DENOMINATOR}\b(?![ -][a-z]+ [a-z])| point \d|\^|e[+-]?\d"
-)
-_GOES_BACK = rf"\^[+-]*|\de[+-]|\b(?:{_DENOMINATOR}s|halves) (?:of )?|(?:^|\d |\b(?:zero|n[ao]ught) )point "
-# In "two twenty dollar bills" the second number has a unit, and the first counts the noun after it.
-_UNIT_AND_NOUN = r"-[a-z]| (?!(?:and|but|each|for|from|into|per|please|the|with)\b)[a-z]{2,}[a-rt-z] [a-z]"
 
 
 class Numeral(NamedTuple):
@@ -48,34 +26,63 @@ class Numeral(NamedTuple):
     value: Decimal
 
 
+class Spelled(NamedTuple):
+    start: int
+    end: int
+    digits: str
+    ordinal: bool
+
+
+class _Word(NamedTuple):
+    """A word, with the methods that text2num calls."""
+
+    word: str
+    detached: bool
+
+    def text(self) -> str:
+        return self.word
+
+    def nt_separated(self, previous: object) -> bool:
+        return self.detached
+
+    def not_a_number_part(self) -> bool:
+        return False
+
+
 @lru_cache(maxsize=4)
 def numerals(text: Text) -> list[Numeral]:
     """Every amount in the text, in order and without overlaps."""
-    if not (spelled_numbers(text) or compiled(_CUE).search(text.folded)):
-        return []
-    spelled = {
-        number.start: Numeral(number.start, number.end, Decimal(number.digits))
-        for number in spelled_numbers(text)
-        if not number.ordinal
-    }
-    pieces = [*_in_digits(text), *_idioms(text), *spelled.values()]
+    return [numeral for numeral, is_whole in candidates(text) if is_whole]
+
+
+@lru_cache(maxsize=4)
+def candidates(text: Text) -> list[tuple[Numeral, bool]]:
+    """Each amount that can be read, and whether that is all of it."""
+    spelled = (
+        Numeral(start, end, Decimal(digits))
+        for start, end, digits, ordinal in spelled_numbers(text)
+        if not ordinal
+    )
+    ordered = sorted([*_in_digits(text), *_idioms(text), *spelled], key=lambda one: (one.start, one.end))
+    longest = {piece.start: piece for piece in ordered}
     found: list[Numeral] = []
-    for piece in sorted(pieces, key=lambda piece: (piece.start, -piece.end)):
-        if (not found or piece.start >= found[-1].end) and not _is_vague(text, piece):
-            found.append(_signed(text, _extended(text, piece, spelled), found))
-    return _whole(text, found)
-
-
-def _whole(text: Text, found: list[Numeral]) -> list[Numeral]:
-    """Without the numerals that are pieces of a longer amount, such as "one twenty" or "2 and a ninth"."""
-    pieces = {n for n in found if text.after(_GOES_ON, n.end) or text.before(_GOES_BACK, n.start)}
-    for one, other in pairwise(found):
-        link = text.folded[one.end : other.start]
-        in_words = text.folded[one.end - 1].isalpha() and text.folded[other.start].isalpha()
-        runs_on = link in (" ", "-") and in_words and not text.after(_UNIT_AND_NOUN, other.end)
-        if runs_on or (link in (" and ", " of ", " ") and not pieces.isdisjoint((one, other))):
-            pieces |= {one, other}
-    return [numeral for numeral in found if numeral not in pieces]
+    for piece in longest.values():
+        # The "cent" of "dix pour cent" is no number.
+        percent = found and text.after(rf" (?:{text.amounts.percent})\b", found[-1].end)
+        if found and piece.start < (percent.end() if percent else found[-1].end):
+            continue
+        numeral = _extended(text, piece, longest)
+        if found and _continues(text, found[-1], numeral):
+            found[-1] = _sum(found[-1], numeral)
+        else:
+            found.append(_signed(text, numeral, found))
+    # The article of "un veinte por ciento" counts nothing.
+    starts, article = {one.start for one in found}, compiled(text.amounts.article)
+    found = [
+        one for one in found if one.end + 1 not in starts or not article.fullmatch(text.folded, *one[:2])
+    ]
+    pieces = _pieces(text, found)
+    return [(numeral, numeral not in pieces) for numeral in found]
 
 
 def scaled(value: Decimal, factor: Decimal | int) -> Decimal:
@@ -85,18 +92,67 @@ def scaled(value: Decimal, factor: Decimal | int) -> Decimal:
     return whole if whole == product else product
 
 
+@lru_cache(maxsize=4096)
+def number_word(typed: str, language: str) -> str | None:
+    """The word as text2num knows it, if it is a number."""
+    words = words_of(language).AMOUNTS
+    word = as_meant(typed, words.often_mistyped)
+    for pattern, spelling in words.spellings.items():
+        word = compiled(pattern).sub(spelling, word)
+    is_number = alpha2digit(word, language, 0) != word and not compiled(words.no_number).fullmatch(word)
+    return word if is_number else None
+
+
+@lru_cache(maxsize=4)
+def spelled_numbers(text: Text) -> list[Spelled]:
+    folded, language, splitter = text.folded, text.language, compiled(text.amounts.word or WORD)
+    known = list(map(number_word, splitter.findall(folded), repeat(language)))
+    if not any(known):
+        return []
+    words = list(splitter.finditer(folded))
+    numbers = []
+    for first, last in _runs([i for i, word in enumerate(known) if word]):
+        run = words[first : last + 1]
+        gaps = [" ", *(folded[a.end() : b.start()] for a, b in pairwise(run))]
+        tokens = [
+            # text2num would make 23 of "twenty and three quarters".
+            _Word(",", detached=True)
+            if text.after(rf"{text.amounts.added.pattern}\b", word.start())
+            else _Word(known[first + i] or word[0], gap != "-" and not gap.isspace())
+            for i, (word, gap) in enumerate(zip(run, gaps, strict=True))
+        ]
+        for found in find_numbers(tokens, language, 0):
+            if digits := compiled(r"(\d+(?:[.,]\d+)?)[^/]*").fullmatch(found.text):
+                start, end = run[found.start].start(), run[found.end - 1].end()
+                numbers.append(Spelled(start, end, digits[1].replace(",", "."), found.is_ordinal))
+    return numbers
+
+
+def _runs(indices: list[int]) -> list[list[int]]:
+    """First and last of each group of near neighbours; "and" or "point" may stand between two."""
+    runs: list[list[int]] = []
+    for index in indices:
+        if runs and index - runs[-1][1] <= 2:
+            runs[-1][1] = index
+        else:
+            runs.append([index, index])
+    return runs
+
+
 @cache
 def _notation(language: str, region: str | None) -> tuple[str, str]:
     """A pattern for runs of digits, and the decimal mark."""
-    from_cldr = {} if language == "en" else locale(language, region).number_symbols["latn"]
-    spaced = r"\d{1,3}(?: \d{3})+(?:,\d+)?(?!\d)|" if from_cldr.get("group", ",").isspace() else ""
-    spaced = spaced or r"[1-9]\d{0,2}(?: 000)+(?![\d.,]?\d)|"
-    fractions = r"(?:\d+ ?)?[¼-¾⅐-⅞]|\d{1,3} [1-7]/[2348](?![\d/])"
+    mark = "." if language == "en" else locale(language, region).number_symbols["latn"]["decimal"]
+    # Where the comma marks decimals, a space may set off thousands.
+    spaced = r"\d{1,3}(?: \d{3})+(?:,\d+)?(?!\d)" if mark == "," else r"[1-9]\d{0,2}(?: 000)+(?![\d.,]?\d)"
+    fractions = rf"(?:\d+ ?)?{_GLYPH}|\d{{1,3}} +[1-7]/[2348](?![\d/])"
     runs = r"(?:(?<![\w.])\.)?\d+(?:[.,:/']\d+)*(?:(?:-\d+){2,})?"
-    return rf"(?<!\d)(?:{spaced}{fractions}|{runs})", from_cldr.get("decimal", ".")
+    return rf"(?<!\d)(?:{spaced}|{fractions}|{runs})", mark
 
 
 def _in_digits(text: Text) -> Iterator[Numeral]:
+    if not compiled(rf"\d|{_GLYPH}").search(text.folded):
+        return
     pattern, decimal_mark = _notation(text.language, text.region)
     for run in compiled(pattern).finditer(text.folded):
         if (value := _value(run[0], decimal_mark)) is not None:
@@ -110,74 +166,95 @@ def _value(run: str, decimal_mark: str) -> Decimal | None:
     """None for what only looks like a number: "7:30", "1.2.3", "03/04", or "3,50" in English."""
     if len(run) > _MAX_DIGITS:
         return None
-    if fraction := compiled(r"(?:(\d+) ?)??(?:(?<!\d)([1-7])/([2348])|([¼-¾⅐-⅞]))").fullmatch(run):
+    if run.isdecimal():
+        return Decimal(run)
+    if fraction := compiled(rf"(?:(\d+) *)??(?:(?<!\d)([1-7])/([2348])|({_GLYPH}))").fullmatch(run):
         whole, above, below, glyph = fraction.groups()
         part = numeric(glyph) if glyph else int(above) / int(below)
         return EXACT.add(Decimal(whole or 0), _ROUNDED.create_decimal(str(part))) if part < 1 else None
     group = "[, ']" if decimal_mark == "." else "[. ']"
     grouped = rf"([1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}}|\d*)(?:[{decimal_mark}](\d+))?"
-    if parts := compiled(grouped).fullmatch(run) or compiled(r"(\d*)\.(\d+)").fullmatch(run):
+    if parts := compiled(grouped).fullmatch(run) or compiled(r"([\d']*)\.(\d+)").fullmatch(run):
         return Decimal(f"{compiled('[^0-9]').sub('', parts[1])}.{parts[2] or ''}")
     return None
 
 
 def _idioms(text: Text) -> Iterator[Numeral]:
-    if text.language == "en":
-        for idiom in compiled(_IDIOMS).finditer(text.folded):
-            yield Numeral(*idiom.span(), Decimal(_IDIOM_VALUES[str(idiom.lastgroup)]))
-    else:
-        # text2num leaves out the article of "eine Million".
-        articles = compiled(rf"\b(?:{text.amounts.article})(?= mil[lhij])")
-        for article in articles.finditer(text.folded):
-            yield Numeral(*article.span(), Decimal(1))
+    """With the article of "a million" and "eine halbe", which text2num leaves out."""
+    words = text.amounts
+    for idiom in compiled(rf"\b(?:{words.idioms.pattern}|{words.article})\b").finditer(text.folded):
+        if idiom.lastindex:
+            yield Numeral(*idiom.span(), words.idioms.of(idiom))
+        elif _scale_after(text, idiom.end()) or text.after(rf"[ -]{words.parts.pattern}\b", idiom.end()):
+            yield Numeral(*idiom.span(), Decimal(1))
 
 
-def _is_vague(text: Text, piece: Numeral) -> bool:
-    """ "A few hundred" names no amount, and the "cent" of "pour cent" is none."""
-    vague = rf"\b(?:(?:few|several|many|some) (?:hundred|thousand|.illion)|{text.amounts.percent})"
-    word = text.after(WORD, piece.start)
-    return bool(word and text.before(vague, word.end()))
-
-
-def _extended(text: Text, numeral: Numeral, spelled: dict[int, Numeral]) -> Numeral:
-    """With the fraction and the scale that follow: "2 and a half million", "a million and a half"."""
+def _extended(text: Text, numeral: Numeral, longest: dict[int, Numeral]) -> Numeral:
+    """With the decimals, the fraction and the scale that follow: "3 point 5", "2 and a half million"."""
+    words = text.amounts
+    start, end, value = numeral
+    point = text.after(rf" (?:{words.point}) ", end)
+    decimals = point and longest.get(point.end())
+    if decimals and f"{value}{decimals.value}".isdecimal():
+        typed = text.folded[decimals.start : decimals.end]
+        end, value = decimals.end, Decimal(f"{value}.{typed if typed.isdecimal() else decimals.value}")
+    elif (part := text.after(rf"[ -]{words.parts.pattern}\b", end)) and 0 < value < words.parts.of(part):
+        end, value = part.end(), _ROUNDED.divide(value, words.parts.of(part))
     # "Two million" is one piece already, and its half is half a million.
-    own_scale = next(
-        (n for n in (10**9, 10**6) if numeral.value and not EXACT.remainder(numeral.value, n)), 1
-    )
-    start, end, value = numeral = _with_fraction(text, _as_fraction(text, numeral), own_scale)
-    word = text.after(rf"(?: of an?(?= {_SCALE_WORD}))? ?({WORD})\b", end)
-    if not word:
+    own_scale = next((n for n in (10**9, 10**6) if value and not EXACT.remainder(value, n)), 1)
+    numeral = with_fraction(text, Numeral(start, end, value), own_scale)
+    if not (found := _scale_after(text, numeral.end)):
         return numeral
-    if (rest := spelled.get(word.start(1))) and _is_scale_word(word[1], text.language):
+    # text2num has read on from the word: "thousand five hundred".
+    word, scale = found
+    rest = longest.get(word.start, word)
+    if rest.end > word.end and rest.value >= scale:
         scale = 10 ** rest.value.adjusted()
-        total = EXACT.add(scaled(value, scale), rest.value - scale)
-        return _with_fraction(text, Numeral(start, rest.end, total), scale)
-    scale = text.amounts.scales.get(word[1]) or _SHORT_SCALES.get(word[1], 0)
-    if not scale or (word[1] == "grand" and not text.after(_SCALE_WORD, word.start(1))):
+    else:
+        rest = word
+    total = EXACT.add(scaled(numeral.value, scale), rest.value - scale)
+    return with_fraction(text, Numeral(start, rest.end, total), scale)
+
+
+def _scale_after(text: Text, position: int) -> tuple[Numeral, int] | None:
+    words = text.amounts
+    if not (word := text.after(rf"(?: (?:{words.of})(?= ))?[ -]?({WORD})\b", position)):
+        return None
+    if listed := text.after(rf"{words.scales.pattern}(?!\w)", word.start(1)):
+        return Numeral(*listed.span(), words.scales.of(listed)), int(words.scales.of(listed))
+    scale = _scale_of(word[1], text.language)
+    return (Numeral(*word.span(1), Decimal(scale)), scale) if scale else None
+
+
+@lru_cache(maxsize=4096)
+def _scale_of(typed: str, language: str) -> int:
+    word = number_word(typed, language)
+    power = word and compiled("100+").fullmatch(alpha2digit(word, language, 0))
+    return int(power[0]) if power else _SHORT_SCALES.get(typed, 0)
+
+
+def with_fraction(text: Text, numeral: Numeral, scale: int = 1) -> Numeral:
+    added = text.amounts.added
+    if not (part := text.after(rf" ?{added.pattern}\b", numeral.end)):
         return numeral
-    return _with_fraction(text, Numeral(start, word.end(), scaled(value, scale)), scale)
+    share = scaled(added.of(part), scale).copy_sign(numeral.value)
+    return Numeral(numeral.start, part.end(), EXACT.add(numeral.value, share))
 
 
-def _as_fraction(text: Text, numeral: Numeral) -> Numeral:
-    """As in "three quarters" and "one fifth of", but not "one third party claim"."""
-    part = text.after(rf"[ -]({'|'.join(_PARTS)})(?:s\b|(?= of\b| {_SCALE_WORD}|\W*$))", numeral.end)
-    if not part or not 0 < numeral.value < _PARTS[part[1]]:
-        return numeral
-    return Numeral(numeral.start, part.end(), _ROUNDED.divide(numeral.value, _PARTS[part[1]]))
+def _continues(text: Text, one: Numeral, other: Numeral) -> bool:
+    """As in "2 thousand 500" and "veinte y cinco", but not "5k 300" or "2 thousand 3 times"."""
+    link = compiled(rf" (?:({text.amounts.conjunction}) )?").fullmatch(text.folded, one.end, other.start)
+    word = link and text.before(rf"\b{WORD}", one.end)
+    if not link or not word or word[0] in _SHORT_SCALES:
+        return False
+    if scale := _scale_of(word[0], text.language):
+        return (1 if link[1] else scale // 10) <= other.value < scale
+    is_tens = one.value in range(20, 100, 10) and text.folded[other.start].isalpha()
+    return bool(link[1]) and is_tens and other.value in range(1, 10)
 
 
-def _with_fraction(text: Text, numeral: Numeral, scale: int) -> Numeral:
-    quarters = r"and (?:(?P<one>a|one)|(?P<three>three))[ -]quarters?"
-    part = text.after(rf" (?:{text.amounts.and_a_half}|{quarters})\b", numeral.end)
-    if not part:
-        return numeral
-    share = Decimal("0.25" if part["one"] else "0.75" if part["three"] else "0.5")
-    return Numeral(numeral.start, part.end(), EXACT.add(numeral.value, scaled(share, scale)))
-
-
-def _is_scale_word(word: str, language: str) -> bool:
-    return bool(compiled("100+").fullmatch(alpha2digit(word, language, 0)))
+def _sum(one: Numeral, other: Numeral) -> Numeral:
+    return Numeral(one.start, other.end, EXACT.add(one.value, other.value.copy_sign(one.value)))
 
 
 def _signed(text: Text, numeral: Numeral, earlier: list[Numeral]) -> Numeral:
@@ -186,3 +263,34 @@ def _signed(text: Text, numeral: Numeral, earlier: list[Numeral]) -> Numeral:
     if not sign or (earlier and sign.start() - earlier[-1].end <= 1):
         return numeral
     return Numeral(sign.start(), numeral.end, numeral.value.copy_negate())
+
+
+def _pieces(text: Text, found: list[Numeral]) -> set[Numeral]:
+    """The numerals that are part of a longer or a vague amount: "one twenty", "2 and a ninth", "20 odd"."""
+    words = text.amounts
+    goes_on = rf"\^|e[+-]?\d| (?:{words.point}) \d|[ -]+(?:{words.goes_on})\b"
+    goes_back = rf"\^[+-]*|\de[+-]|\d (?:{words.point}) |(?<!\w)(?:{words.goes_back})[ -]"
+    pieces = {
+        one
+        for one in found
+        if text.after(goes_on, one.end) or text.before(goes_back, one.start) or _is_vague(text, one)
+    }
+    for one, other in pairwise(found):
+        link = text.folded[one.end : other.start]
+        in_words = text.folded[one.end - 1].isalpha() and text.folded[other.start].isalpha()
+        in_groups = text.after(r"(?<=\d) \d{3}(?!\w)", one.end) and abs(one.value) < 1000
+        runs_on = (in_groups or (in_words and link in (" ", "-"))) and not text.after(
+            words.counted, other.end
+        )
+        is_joined = compiled(rf" (?:(?:{words.conjunction}|{words.of}) )?").fullmatch(link)
+        is_bound = compiled(rf" (?:{words.binds}) ").fullmatch(link)
+        if runs_on or is_bound or (is_joined and not pieces.isdisjoint((one, other))):
+            pieces |= {one, other}
+    return pieces
+
+
+def _is_vague(text: Text, numeral: Numeral) -> bool:
+    """ "A few hundred" names no amount."""
+    return bool(
+        text.before(rf"\b(?:{text.amounts.few}) ", numeral.start) and _scale_after(text, numeral.start)
+    )

@@ -7,7 +7,10 @@ from functools import cache, lru_cache
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
-from unicodedata import normalize
+from unicodedata import combining, normalize
+
+import regex
+from rapidfuzz.distance import OSA
 
 from intentrec.errors import IntentRecError
 from intentrec.lang.wording import Amounts
@@ -50,6 +53,10 @@ class Text:
         """`pattern` in the folded text, starting at `position`."""
         return compiled(pattern).match(self.folded, position)
 
+    def around(self, pattern: str, position: int) -> bool:
+        """Whether `pattern` matches at `position`. Unlike with `after`, it may look behind at any length."""
+        return bool(compiled_freely(pattern).match(self.folded, position))
+
 
 class Query(NamedTuple):
     kind: str
@@ -65,6 +72,27 @@ class Query(NamedTuple):
 def compiled(pattern: str) -> re.Pattern[str]:
     """Compile on first use. The cache inside `re` is slower, and the host program can flush it."""
     return re.compile(pattern)
+
+
+compiled_freely = cache(regex.compile)
+
+
+def as_meant(word: str, names: tuple[str, ...]) -> str:
+    """The name that `word` is one slip of the finger from, or else the word.
+
+    A short name has too many real words beside it ("viernes", "vienes"), so its letters must all be there.
+    """
+    if word in names or len(word) < 6:
+        return word
+    for name in names:
+        is_near = word[0] == name[0] and OSA.distance(word, name) == 1 and word != f"{name}s"
+        if is_near and (len(name) >= 8 or set(word) == set(name)):
+            return name
+    return word
+
+
+def without_accents(word: str) -> str:
+    return "".join(letter for letter in normalize("NFD", word.casefold()) if not combining(letter))
 
 
 def fold(text: str) -> str:

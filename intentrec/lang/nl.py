@@ -1,20 +1,25 @@
 """Dutch."""
 
-from intentrec.lang.wording import Amounts
+from intentrec.lang.wording import Amounts, Meanings
 
 AMOUNTS = Amounts(
     article="een",
     minus="min",
-    and_a_half="en een half",
+    point="komma",
+    conjunction="en",
+    between="tussen",
+    range_from="van|voor",
+    range_to="tot|naar|of",
+    ordinal="ste|de|e",
+    few="paar|enkele",
+    added=Meanings({0.5: "en een half"}),
+    parts=Meanings({2: "half|halve", 4: "kwart"}),
     percent="procent",
     degrees="graden|graad",
     below_zero="onder nul",
     cents="cent",
-    conjunction="en",
-    between="tussen",
-    range_from="van|voor",
-    range_to="tot|naar",
-    ordinal="ste|de|e",
+    other_units="personen|keer|min|minuten|uur|dag(?:en)?|weken|maand(?:en)?|jaar",
+    idioms=Meanings({1.5: "anderhal(?:f|ve)"}),
 )
 SAMPLES = {
     "number": "twee|drie|twaalf",

@@ -1,21 +1,27 @@
 """Portuguese."""
 
-from intentrec.lang.wording import Amounts
+from intentrec.lang.wording import Amounts, Meanings
 
 AMOUNTS = Amounts(
     article="uma?",
     minus="(?<!o )(?<!ou )menos",
-    and_a_half="e mei[oa]",
+    point="v[ií]rgula",
+    conjunction="e",
+    between="entre",
+    range_from="de|por",
+    range_to="a|até|ou",
+    ordinal=r"\.?[°ª]",
+    few="alguns|algumas|vári[oa]s|pouc[oa]s",
+    added=Meanings({0.5: "e mei[oa]"}),
+    parts=Meanings({3: "terços?"}),
     percent="por ?cento",
     degrees="graus?",
     below_zero="abaixo de zero|negativos?",
     cents="c[eê]ntimos?|centavos?",
-    conjunction="e",
-    between="entre",
-    range_from="de|por",
-    range_to="a|até",
-    ordinal=r"\.?[°ª]",
-    scales={"dúzia": 12, "dúzias": 12},
+    other_units="pessoas|vezes|min|(?:minuto|hora|dia|semana|ano)s?|mês|meses",
+    of="de",
+    idioms=Meanings({0.5: "mei[oa](?= (?:milh|dúzia|grau|por ?cento))"}),
+    scales=Meanings({12: "dúzias?"}),
     currency_noun=0,
 )
 SAMPLES = {

@@ -7,32 +7,89 @@ but months are M1 to M12, weekdays W0 (Monday) to W6, and units Uhour and so on.
 H12/24 is the feast on that day, H11/27W6 the first Sunday from that day on, H-2 the second day before Easter,
 and H-2o that before Orthodox Easter. H@IL:Yom+Kippur:1 begins when that country's holiday of that English
 name does, and lasts one day. "_" is a word that says nothing of time, "please" one that a number before it
-cannot be counting, and "weekdays" stands for days that are not read. A token that ends in "_" waits
+cannot be counting, "weekdays" stands for days that are not read, "dawn" for such a time, and "elsewhere" for
+such a zone. A token that ends in "_" waits
 for a rule.
 """
 
+import re
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import NamedTuple
+
+NEVER = "(?!)"
+
+
+class Meanings:
+    """Numbers, each with a pattern for the words that mean it. The patterns have no groups of their own."""
+
+    def __init__(self, patterns: Mapping[float, str]) -> None:
+        self.pattern = f"(?:{'|'.join(f'({pattern})' for pattern in patterns.values()) or NEVER})"
+        self._numbers = [Decimal(str(number)) for number in patterns]
+
+    def of(self, found: re.Match[str]) -> Decimal:
+        assert found.lastindex
+        return self._numbers[found.lastindex - 1]
 
 
 class Amounts(NamedTuple):
-    """The few words that text2num and Babel do not supply. Each string is a regular expression."""
+    """The words that text2num and Babel do not supply. Each string is a regular expression."""
 
     article: str
     minus: str
-    and_a_half: str
-    percent: str
-    degrees: str
-    below_zero: str
-    cents: str
+    point: str
     conjunction: str
     between: str
     range_from: str
     range_to: str
     ordinal: str
     """The ending after digits."""
-    scales: Mapping[str, int] = {}
+    few: str
+    """These make the scale after them vague: "a few hundred"."""
+    added: Meanings
+    """Fractions that follow a number: "and a half"."""
+    parts: Meanings
+    """Denominators: the "thirds" of "two thirds"."""
+    percent: str
+    degrees: str
+    below_zero: str
+    cents: str
+    other_units: str
+    """What a number may count that makes it no sum of money, percentage or temperature."""
+    of: str = NEVER
+    """Between a fraction and its scale, or a scale and its currency: "millions d'euros"."""
+    idioms: Meanings = Meanings({})
+    """Numbers that text2num does not read: "a couple"."""
+    scales: Meanings = Meanings({})
     """Words that multiply the number before them."""
+    goes_on: str = NEVER
+    """After a number, these show that it is a piece of an amount that is not read: "20 odd"."""
+    goes_back: str = NEVER
+    """The same, before it: "double five"."""
+    binds: str = NEVER
+    """The same, between two: "1 over 3"."""
+    counted: str = NEVER
+    """After two numbers, this shows that they are two: "two twenty dollar bills"."""
+    word: str = ""
+    """A pattern for a word, where numbers are written together with other words."""
+    spellings: Mapping[str, str] = {}
+    """Spellings of numbers, each with the one that text2num knows."""
+    often_mistyped: tuple[str, ...] = ()
+    no_number: str = NEVER
+    """Words that text2num wrongly takes for numbers."""
+    only_a_word: str = NEVER
+    """Ends in a number that has another sense there: "the red one"."""
+    no_rank: str = NEVER
+    """Begins with an ordinal that has another sense there: the "second" of "wait a second"."""
+    labels: str = NEVER
+    """After these, a letter is part of a number: "seat 12C"."""
+    money_scales: Meanings = Meanings({})
+    """Letters that are a scale only in a sum of money: "$5m"."""
+    pence: str = NEVER
+    after_a_price: str = NEVER
+    """Words that the "50" of "5 pounds 50" cannot be counting."""
+    no_money: str = NEVER
+    """Begins with the name of a currency that has another sense there: "pounds of apples"."""
     currency_noun: int = -1
     """Which word of a currency's name is its noun: -1 for "Swiss francs", 0 for "francs suisses"."""
     currency_slang: Mapping[str, str] = {}
@@ -65,7 +122,7 @@ class Times(NamedTuple):
     """Words that are a time more often than not. On their own, they are left to the tagger."""
     suffixes: Mapping[str, str] = {}
     """Words that have their token only where they touch a number: "90s"."""
-    odd_words: str = "(?!)"
+    odd_words: str = NEVER
     """A pattern for words that are no plain run of letters: "o'clock", the "Freitag" of "Freitagabend"."""
     decimal_comma: bool = True
     counts_to_24: bool = False
@@ -95,6 +152,9 @@ WORLD_FEASTS = {
     "H@IR:Nowruz:1": "no(w|u|)ruz, newroz",
     "calendar_": "ch(|h)oti",  # The "little" Diwali or Holi is the day before.
 }
+ANY_LANGUAGE_WORDS = WORLD_FEASTS | {
+    word: word for word in ["q", "utc", "gmt", "cet", "cest", "edt", "pst", "pdt", "bst"]
+}
 LUNAR_NEW_YEAR = "H@SG:Chinese+New+Year:1"
 
 # Pieces of patterns. In a line of tokens, a space follows each.
@@ -118,6 +178,19 @@ ANY_LANGUAGE = (
     Rule(r"(?:orthodox_|calendar_) (H\S+) |(H\S+) (?:orthodox_|calendar_) ", "_"),
     Rule(rf"(?<!\d |the )([0-3]?\d) ([0-3]?\d) ((?:19|20)\d\d) (?:{OVER}|(?=at ))", r"\1/\2/\3"),
     Rule(r"0?([1-9]|1[0-2])/((?:19|20)\d\d) ", r"M\1 \2"),
+    Rule(r"(?<=the )(\d+th) of the Umonth (?!of |after |before )", r"\1"),
+    # Days in a list share the month of the last: "the 5th or 6th of May".
+    Rule(
+        r"(?<!between (?:the )?)(\d\d?th|(?<=the )\d\d?) "
+        r"(?=(?:(?:or|and|,) (?:on )?(?:the )?\d\d?(?:th)? ){1,6}(?:of )?(M\d+ )(?:of )?(\d{4} )?)",
+        r"\1 \2\3",
+    ),
+    Rule(r"W\d (?:other_ |of before (?=[.,!?] |$|at ))|(?<=every )\d W\d ", "weekdays"),
+    Rule(r"(?<=Uweek (?:after next|before last) )(W\d) ", r"on \1"),
+    Rule(r"(?<=[12]th )half_year_ (?:of )?(?=\d{4} |(?:the|this|next|last) Uyear )", "half of"),
+    Rule(r"(?<=[12]th )half_year_ ", "half of the Uyear"),
+    Rule(r"half_year_ ", "half Uyear"),
+    Rule(rf"(?<!U\w+ )later (?:on )?((?:this|in the) {PART}|tonight) ", r"\1"),
     Rule(r"the Umonth of (?=M)|the Uyear of (?=\d{4} )", ""),
     Rule(rf"today (?=in {LENGTH})", ""),
     Rule(rf"around (?={PART} )", "in the"),
@@ -157,6 +230,9 @@ WORD_ORDER = (
     Rule(rf"ago_ (?:around )?({LENGTH})", r"\1 ago"),
     Rule(rf"(?<=since )({LENGTH})(?!ago )", r"\1 ago", _RANGES),
     Rule(r"this (?=\d+ (?:next|last) U)", "the"),
+    Rule(r"the Uweek (next|last|gone_) (?=W\d )", r"\1 Uweek"),
+    Rule(r"(?:the )?(\d\d?(?:th)? (?:of )?M\d+) (next|last|gone_) (?![UWM]|weekend )", r"\2 \1"),
+    Rule(r"(?:the )?gone_ (?=\d\d?(?:th)? (?:of )?M)", "last"),
     Rule(r"(?<=the |^ )(\d+) (next|last|gone_) (U\w+) ", r"\2 \1 \3"),
     Rule(rf"(?:the )?(?<! \d+ (?=U))({_CYCLE}) (?:next|following) (?!{_CYCLE} )", r"next \1"),
     Rule(rf"(?:the )?(?<! \d+ (?=U))({_CYCLE}) (?:last|gone_) (?!{_CYCLE} )", r"last \1"),
@@ -180,7 +256,7 @@ ROMANCE_DATES = (
     Rule(r"a Ufortnight of (?!Uday )", "few"),  # "Une quinzaine de personnes".
     Rule(r"(?<=the |W\d )([012]?\d|3[01]) (?![UW]|next |last |oclock |am |pm |things_ |% )", r"\1th"),
     Rule(r"(?<=the \d+th )0?(\d|1[0-2]) (?=\d|$|[.,!?] )", r"M\1"),
-    Rule(rf"(?<={DAY_NAME} |\d |th )at (?={DAY_NAME} )", "to"),
+    Rule(rf"(?<={DAY_NAME} |\d |th )at (?={DAY_NAME} )|(?<=\d )at (?=\d+ U)", "to"),
     Rule(rf"(?<=(?:of|from) {CLOCK} (?:oclock )?(?:in the {PART} )?)at (?={CLOCK} )", "to"),
     Rule(
         rf"(?:(?<!\d |th )of (?=(?:the )?(?:{DAY_NAME}|\d))|of (?={CLOCK} ))"

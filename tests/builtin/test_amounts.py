@@ -13,14 +13,16 @@ NUMBERS = {
     6: ["half a dozen"],
     12: ["a dozen", "twelve", "İİ [12]."],
     105: ["one hundred and five", "a hundred and five"],
-    250: ["2 hundred and fifty"],
+    250: ["2 hundred and fifty", "2 hundred 50", "two hundered and fifty"],
+    1_200_000: ["1 million 200 thousand", "1.2 mil"],
+    2_500_000: ["two million and one half"],
     2000: ["2k", "two thousand", "2,000", "a couple thousand", "2 grand"],
     500_000: ["half a million", "5 lakh", "5,00,000"],
     1_500_000: ["1.5 million", "a million and a half", "one and a half million"],
     -5: ["-5", "−5", "minus five", "negative 5"],
     10**40 + 1: [str(10**40 + 1)],
     Decimal("1250.50"): ["1,250.50"],
-    Decimal("2.5"): ["two and a half", "2½", "2 1/2", "two point five"],
+    Decimal("2.5"): ["two and a half", "2½", "2 1/2", "two point five", "2 point 5"],
     Decimal("0.75"): [".75", "3/4", "three quarters"],
     Decimal("0.125"): ["one eighth", "[one eighth] of it"],
     Decimal("20.75"): ["twenty and three quarters", "20 and three quarters"],
@@ -44,7 +46,19 @@ def test_no_number(read, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["six forty", "nineteen ninety", "2 and a ninth", "seven sixteenths", "10^6", "3e8", "0 point 5"]
+    "text",
+    [
+        "six forty",
+        "nineteen ninety",
+        "2 and a ninth",
+        "seven sixteenths",
+        "10^6",
+        "3e8",
+        "1 200",
+        "1 over 3",
+        "20 odd",
+        "double five",
+    ],
 )
 @pytest.mark.parametrize("kind", ["number", "money"])
 def test_a_piece_of_an_amount_is_no_value(read, kind, text):
@@ -73,6 +87,16 @@ def test_digits_read_back_exactly(read, whole, cents):
         ("de", "1.250,5", Decimal("1250.5")),
         ("de-CH", "1’250.5", Decimal("1250.5")),
         ("de", "eine Million", 10**6),
+        ("de", "zweieinhalb", Decimal("2.5")),
+        ("de", "anderthalb Millionen", 1_500_000),
+        ("de", "ein halbes Dutzend", 6),
+        ("de", "drei viertel", Decimal("0.75")),
+        ("de", "fuenfzehn", 15),
+        ("de", "21 Komma 5", Decimal("21.5")),
+        ("es", "2 mil 500", 2500),
+        ("es", "veinte y cinco", 25),
+        ("es", "veintidos", 22),
+        ("es", "una casa de [tres] cuartos", 3),
         ("es", "una mesa para [dos]", 2),
         ("es", "al menos [3]", 3),
         ("es-MX", "1,250", 1250),
@@ -86,6 +110,21 @@ def test_digits_read_back_exactly(read, whole, cents):
 )
 def test_numbers_in_other_languages(read, language, text, value):
     assert read("number", text, language=language) == [value]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("de", "ein paar hundert Euro"),
+        ("de", "in 20 Minuten"),
+        ("es", "mil y pico"),
+        ("es", "miles de euros"),
+        ("fr", "plusieurs millions"),
+        ("fr", "une vingtaine d'euros"),
+    ],
+)
+def test_no_amount_in_other_languages(read, language, text):
+    assert read("money", text, language=language, expected=True) == []
 
 
 def test_ordinals(read):
@@ -121,6 +160,18 @@ def test_ordinals(read):
         ("en", "50 TRY", "50", "TRY"),
         ("en", "200 pesos", "200", None),
         ("en", "5 grand", "5000", None),
+        ("en", "a buck and a half", "1.5", "USD"),
+        ("en", "[5 dollars] and half a pizza", "5", "USD"),
+        ("en", "20 dollars Canadian", "20", "CAD"),
+        ("de", "1 200 Euro", "1200", "EUR"),
+        ("de", "12,- €", "12", "EUR"),
+        ("de", "2,5 Mio. Euro", "2500000", "EUR"),
+        ("de", "eine halbe Million Euro", "500000", "EUR"),
+        ("de", "[12 Euro 50] an Anna", "12.50", "EUR"),
+        ("es", "medio millón de dolares", "500000", "USD"),
+        ("fr", "12€50", "12.50", "EUR"),
+        ("fr", "1,5 M€", "1500000", "EUR"),
+        ("fr", "deux millions d'euros", "2000000", "EUR"),
         ("en-AU", "$20", "20", "AUD"),
         ("en-AU", "US$20", "20", "USD"),
         ("de", "1.250,50 €", "1250.50", "EUR"),
@@ -142,6 +193,7 @@ def test_no_money(read, text):
 def test_percentages(read):
     assert read("percentage", "[20%], [twenty percent] or [20 per cent]") == [20, 20, 20]
     assert read("percentage", "-2,5 %", language="de") == [Decimal("-2.5")]
+    assert read("percentage", "un [veinte por cien]", language="es") == [20]
     assert read("percentage", "vingt pour cent", language="fr") == [20]
 
 
@@ -159,6 +211,25 @@ def test_percentages(read):
 )
 def test_temperatures(read, text, value, unit):
     assert read("temperature", text) == [Temperature(Decimal(value), unit)]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "value"),
+    [
+        ("de", "5 Grad minus", "-5"),
+        ("de", "einundzwanzigeinhalb Grad", "21.5"),
+        ("es", "veinte grados y medio", "20.5"),
+        ("es", "treinta y siete con cinco grados", "37.5"),
+        ("fr", "37°5", "37.5"),
+        ("fr", "5 degrés en dessous de zéro", "-5"),
+    ],
+)
+def test_a_temperature_goes_on_after_its_unit(read, language, text, value):
+    assert read("temperature", text, language=language) == [Temperature(Decimal(value), None)]
+
+
+def test_a_k_is_kelvin_where_a_temperature_is_asked_for(read):
+    assert read("temperature", "2700K", expected=True) == [Temperature(2700, "K")]
 
 
 def test_a_seat_is_no_temperature(read):
@@ -186,6 +257,7 @@ def test_a_bare_amount_counts_only_as_an_answer(read, kind, value):
         ("en", "[$150]-[250k]", 150_000, 250_000),
         ("en", "for [2] to [3 million dollars]", 2 * 10**6, 3 * 10**6),
         ("en", "between [two] and [three hundred dollars]", 200, 300),
+        ("en", "about [two] or [three hundred dollars]", 200, 300),
         ("en", "from [$500] to [$2k]", 500, 2000),
         ("en", "from [$5] to [$8,000]", 5, 8000),
         ("en", "from [5 dollars] to [8 thousand dollars]", 5, 8000),

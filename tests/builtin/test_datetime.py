@@ -15,11 +15,19 @@ DAYS = {
     "2025-03-07": ["Friday", "this Friday", "this coming Fri", "Fri 7 March", "friday 7", "end of the week"],
     "2025-03-08": ["on [sat]", "Saturday the 8th", "in four days", "4 days from today"],
     "2025-03-11": ["Tuesday", "next Tues", "a week today", "in a week", "in one week's time"],
-    "2025-03-14": ["next Friday", "Friday next week", "next week on Friday", "a week from Friday"],
+    "2025-03-14": [
+        "next Friday",
+        "next firday",
+        "Friday next week",
+        "next week on Friday",
+        "a week from Friday",
+    ],
     "2025-03-21": ["Friday after next", "Friday in two weeks", "in 2 weeks on Friday"],
     "2025-03-22": ["the twenty second of March", "march twenty-second", "Mar. the 22nd", "22 mar", "3/22"],
     "2025-03-31": ["the 31st", "the last day of the month", "end of the month", "the end of March"],
     "2025-04-05": ["the 5th of next month", "next month on the 5th"],
+    "2025-04-01": ["the 1st of the month"],
+    "2025-10-20": ["Diwali"],
     "2025-04-20": ["Easter", "easter sunday"],
     "2025-05-03": [
         "3 May",
@@ -62,7 +70,14 @@ MOMENTS = {
     "2025-03-05T02:00:00-07:00": ["9am London time", "11:00 UTC+2"],
     "2025-03-05T06:00:00-07:00": ["wake me at [6]", "set an alarm for [6]", "tomorrow morning at six"],
     "2025-03-05T09:00:00-07:00": ["tomorrow at 9", "tomorrow at 9a", "9am", "2moro @ 9"],
-    "2025-03-05T15:00:00-07:00": ["tomorrow at 3", "5pm EST", "5pm (ET)", "5pm tomorrow eastern", "wed 3pm"],
+    "2025-03-05T15:00:00-07:00": [
+        "tomorrow at 3",
+        "5pm EST",
+        "5pm (ET)",
+        "5pm tomorrow eastern",
+        "wed 3pm",
+        "Wendesday 3pm",
+    ],
     "2025-03-05T16:50:00-07:00": ["ten to five", "10 minutes before 5pm", "at [10 to 5]"],
     "2025-03-05T17:00:00-07:00": ["tmrw 5pm", "5pm, tomorrow", "five o’clock", "[5pm] my time", "5ish"],
     "2025-03-05T18:20:00-07:00": ["twenty past six in the evening"],
@@ -122,6 +137,10 @@ PIECES = [
     "in an hour and a bit",
     "the third Friday",
     "Ramadan 2030",
+    "Canadian Thanksgiving",
+    "a week next Tuesday",
+    "5 or 6pm",
+    "tomorrow at sunset",
     "Monday 2031",
     "Persian New Year's Eve",
     "20 minutes from 4pm",
@@ -236,6 +255,11 @@ def test_a_lone_day_and_a_lone_time_give_one_value(read, now):
     assert read("datetime", "book [Friday] for 4 people at [7pm]") == [friday, friday]
     assert read("time", "book Friday for 4 people at [7pm]") == [time(19)]
     assert read("datetime", "remind me at [7pm] to buy tickets for [Friday]")[1] == friday.date()
+
+
+def test_days_in_a_list_share_their_month(read):
+    assert read("date", "[the 5th] or [6th of May]") == [date(2025, 5, 5), date(2025, 5, 6)]
+    assert read("date", "am [5.] oder [6. Mai]", language="de") == [date(2025, 5, 5), date(2025, 5, 6)]
 
 
 def test_a_return_follows_its_departure_but_a_move_need_not(read):

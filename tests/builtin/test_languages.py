@@ -26,6 +26,11 @@ MOMENTS = [
         "el último lunes de mayo",
         "le dernier lundi de mai",
     ),
+    ("last May 3", "letzten 3. Mai", "el pasado 3 de mayo", "le 3 mai dernier"),
+    ("next Friday", "nächsten Frietag", "el próximo virenes", "vendrdi prochain"),
+    ("March 17", "Montag in KW 12", "el 17 de marzo", "lundi de la semaine 12"),
+    ("December 24", "am [Tag vor Weihnachten]", "la víspera de Navidad", "la veille de Noël"),
+    ("3pm CET", "15 Uhr deutscher Zeit", "a las [15 hora de Madrid]", "15h heure de Paris"),
     ("Christmas Eve", "Heiligabend", "Nochebuena", "réveillon de Noël"),
     ("Good Friday", "Karfreitag", "Viernes Santo", "Vendredi saint"),
     ("in 90 minutes", "in anderthalb Stunden", "en hora y media", "dans 1h30"),
@@ -54,6 +59,8 @@ RANGES = [
     ("the last 30 days", "die letzten 30 Tage", "los últimos 30 días", "les 30 derniers jours"),
     ("by Friday", "bis spätestens Freitag", "a más tardar el viernes", "au plus tard vendredi"),
     ("from July 5 onwards", "ab dem 5. Juli", "a partir del 5 de julio", "à partir du 5 juillet"),
+    ("since yesterday", "seit gestern", "desde ayer", "depuis hier"),
+    ("the first half of 2026", "erstes Halbjahr 2026", "el primer semestre de 2026", "premier semestre 2026"),
     ("late August", "Ende August", "a finales de agosto", "fin août"),
     ("tomorrow afternoon", "morgen Nachmittag", "mañana por la tarde", "demain après-midi"),
 ]
@@ -62,15 +69,21 @@ DURATIONS = [
     ("45 minutes", "eine Dreiviertelstunde", "tres cuartos de hora", "trois quarts d'heure"),
     ("150 minutes", "zweieinhalb Stunden", "dos horas y media", "2h30"),
     ("90 minutes", "1,5 Stunden", "una hora y 30 minutos", "une heure et demie"),
+    ("1500 hours", "1 500 Stunden", "mil 500 horas", "1 500 heures"),
+    ("210 minutes", "3 Komma 5 Stunden", "3 horas con 30 minutos", "3 virgule 5 heures"),
+    ("9 months", "drei Quartale", "tres trimestres", "trois trimestres"),
     ("3 days", "drei Nächte", "3 noches", "pendant [trois jours]"),
 ]
 NOTHING = {
     "de": "Guten Morgen|Morgen! Ich brauche Hilfe|so ist das|erhöhe um 5 Grad|im 3. Stock|jeden Montag um 9"
-    "|am 31. April|der zweite Dienstag nach Ostern|zweimal am Tag|2 bis 3 Stunden",
+    "|am 31. April|der zweite Dienstag nach Ostern|zweimal am Tag|2 bis 3 Stunden"
+    "|zwei, drei Tage|am Montag danach|um 5 oder 6 Uhr|um 15 Uhr New Yorker Zeit|russische Weihnachten"
+    "|morgen um die gleiche Zeit",
     "es": "buenos días|ya tengo una reserva|a las 2 personas|el 5 por ciento|los lunes a las 9|junto al mar"
-    "|un vuelo a San José|el 31 de abril|de 2 a 3 horas",
+    "|un vuelo a San José|el 31 de abril|de 2 a 3 horas|el lunes anterior|cada dos lunes"
+    "|a las ocho y pico|a las 3 hora de México|Navidad rusa|mañana a la misma hora",
     "fr": "bonne soirée|à 2 personnes|un vélo neuf|au bord de la mer|tous les lundis à 9h|le 31 avril"
-    "|il y a une table",
+    "|il y a une table|un lundi sur deux|le lundi d'avant|10 à 15 minutes|à 15h heure de Tokyo|Noël russe",
 }
 
 
@@ -110,6 +123,14 @@ def test_french_hours_are_a_time_or_a_length(read, now):
     assert read("datetime_range", "demain à 15h pour 2 heures", language="fr") == [
         Range(start, start + timedelta(hours=2))
     ]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("de", "hast du [morgen um 15 Uhr] wieder Zeit"), ("es", "vienes [mañana a las 15]")],
+)
+def test_a_look_alike_takes_nothing_from_the_time(read, language, text):
+    assert read("datetime", text, language=language) == read("datetime", "tomorrow at 3pm")
 
 
 def test_each_country_has_its_holidays(read):

@@ -181,6 +181,8 @@ def _read_name(line: Line, position: int) -> tuple[int, tzinfo | None] | None:
     if offset := line.match(_OFFSET, position):
         ahead = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
         return offset.end(), timezone(-ahead if offset[1] == "-" else ahead)
+    if unknown := line.match("(?:_ )?elsewhere ", position):
+        return unknown.end(), None
     word = line.word(position)
     if word in _KEYS:
         key = "Europe/Dublin" if (word, line.query.text.region) == ("ist", "IE") else _KEYS[word]

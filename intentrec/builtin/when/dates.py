@@ -175,6 +175,10 @@ def _weekday_after_next(line: Line, found: re.Match[str]) -> Days:
     return Days(lambda _: calendar.weekday(int(found[1])).around(line.today + DAY * 7 * weeks))
 
 
+def _week_by_number(_: Line, found: re.Match[str]) -> Days:
+    return Days(lambda day: whole("week", date.fromisocalendar(day.year, int(found[1]), 1)), "year")
+
+
 def _quarter(_: Line, found: re.Match[str]) -> Days:
     return calendar.month_of_year(3 * int(found[1]) - 2, "quarter")
 
@@ -222,6 +226,7 @@ _RULES: tuple[_Rule, ...] = (
         r"|U(week|month|year) (?:- )?to (?:- )?date |ytd ",
         _part_of_current,
     ),
+    (r"(?:the )?isoweek (\d\d?)(?:th)? ", _week_by_number),
     (r"q ([1-4]) ", _quarter),
     (r"(?:the )?([1-4])th quarter (?!past |to )", _quarter),
     (r"(?:the Uyear )?((?:19|20)\d\d) ", _year),

@@ -12,8 +12,8 @@ from intentrec.lang.wording import word_set
 
 _DAY = 86_400
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": _DAY, "night": _DAY, "week": 7 * _DAY}
-_SECONDS |= {"fortnight": 14 * _DAY, "month": 30 * _DAY, "year": 365 * _DAY}
-_MONTHS = {"month": 1, "year": 12}
+_SECONDS |= {"fortnight": 14 * _DAY, "month": 30 * _DAY, "trimester": 90 * _DAY, "year": 365 * _DAY}
+_MONTHS = {"month": 1, "trimester": 3, "year": 12}
 _LONGEST = 9999 * _SECONDS["year"]
 
 _RATES = word_set("once twice times miles km dollars bucks euros pounds")
@@ -97,7 +97,7 @@ def read_length(line: Line, position: int) -> Length | None:
     if not parts:
         return None
     smaller = {"hour": "minute", "minute": "second"}.get(unit)
-    if smaller and (rest := line.match(r"(?:and )?([0-5]\d) ", end)) and line.closes(rest.end()):
+    if smaller and (rest := line.match(r"(?:and )?([0-5]\d|(?<=and )\d) ", end)) and line.closes(rest.end()):
         end, parts[smaller] = rest.end(), int(rest[1])
     return Length(end, parts)
 
@@ -120,7 +120,7 @@ def _read_part(line: Line, position: int) -> tuple[int, str, float] | None:
 
 def _is_piece(line: Line, start: int, end: int) -> bool:
     """Whether the amount goes on beside what was read: "2-3 hours", "an hour and a bit"."""
-    before = r"\d\S* (?:-|to|until|or|and a|point) |between \S+ and |\d+th of "
+    before = r"(?:\d\S*|a) (?:-|to|until|or|and a|point) |between \S+ and |\d+th of "
     before += r"|(?:half|quarters?|thirds|few|couple) (?:of )?|U\w+ (?:plus|less|minus|minus_) "
     after = r"and (?:a )?(?:half|quarter|\d/\d|\d+th|bit|few|some|\d (?:quarters|thirds)) |minus_ "
     after += r"|\d quarters |(?:plus|less|minus) \S+ U|or \d (?=[.,!?] |$)"
@@ -130,7 +130,7 @@ def _is_piece(line: Line, start: int, end: int) -> bool:
 def _is_something_else(line: Line, start: int, length: Length) -> bool:
     """An age, a decade, a rate ("twice a day") or a time of day ("at 14h30")."""
     before, earlier = line.previous(start), line.previous(start, 2)
-    counts_occasions = before in _RATES or (before[:1].isdigit() and earlier in "$£€")
+    counts_occasions = before in _RATES or before[:1] == "U" or (before[:1].isdigit() and earlier in "$£€")
     return bool(
         line.match(r"(?:- )?old ", length.end)
         or (line.word(start) == "a" and counts_occasions)

@@ -22,7 +22,10 @@ _LENGTHS = {"week": range(2, 8), "month": range(28, 32), "year": range(365, 367)
 def read_days(line: Line, position: int) -> Found | None:
     """The longest phrase here that names a day or a run of days: "Friday next week", "tomorrow, Friday"."""
     found = _read_one(line, position)
-    other = found and _read_one(line, line.skip(r"(?:[-,/(] )?(?:on |of |in (?=M))?(?:the (?=W))?", found[0]))
+    other = found and _read_one(
+        line,
+        line.skip(r"(?:[-,/(] )?(?:on |of |in (?=M|(?:the )?isoweek ))?(?:the (?=W|isoweek ))?", found[0]),
+    )
     both = found and other and intersect(line, found[1], other[1])
     # "The third Friday" is no Friday the 3rd.
     if not (found and other and both) or line.match(r"(?:the )?[1-5]th W", position):

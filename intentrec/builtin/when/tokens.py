@@ -5,27 +5,39 @@ names the months and weekdays, the holidays library names a country's holidays, 
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import accumulate, product
+from itertools import accumulate, pairwise, product
 from typing import NamedTuple
-from unicodedata import combining, normalize
 
 import regex
 
-from intentrec.builtin.query import WORD, Query, Text, compiled, fold, locale, words_of
-from intentrec.builtin.spelled import is_number_word, spelled_numbers
+from intentrec.builtin.numerals import candidates, number_word, spelled_numbers
+from intentrec.builtin.query import (
+    WORD,
+    Query,
+    Text,
+    as_meant,
+    compiled,
+    fold,
+    locale,
+    without_accents,
+    words_of,
+)
 from intentrec.builtin.when import holidays
-from intentrec.lang.wording import WORLD_FEASTS, Rule, Times, word_set
+from intentrec.lang.wording import ANY_LANGUAGE_WORDS, PART, Rule, Times, word_set
 
 # Every date, time and duration has one of these tokens.
 CUE = (
     r"\.?\d\S*|[HMUW]\S+|w\d_|now_?|today|tomorrow|yesterday|tonight|nights?|noon|midnight|morning|afternoon"
-    r"|evening|lunchtime|weekend|quarter|ytd|oclock"
+    r"|evening|lunchtime|weekend|quarter|ytd|oclock|isoweek"
 )
 _STAMP = r"\d{4}-\d\d-\d\dt\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?|\d{1,4}-\d\d?-\d{2,4}(?![\d:])"
 # Digits that touch any other word are part of a code: "BA1230", "10/12B".
 _MAY_TOUCH = word_set("at q to am pm in ish oclock noon today tomorrow tonight night nights utc gmt a_ p_ h_")
+# Unread, one of these would leave the rest of its phrase as a wrong value: "Wendesday at 3".
+_OFTEN_MISTYPED = rf"[MW]\d+|tomorrow|yesterday|{PART}|Uminute"
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
@@ -49,9 +61,15 @@ class Lexicon:
             rf"(?=\S)(?:{_STAMP}|[ap]\. ?m\b\.?|{self.times.odd_words}|{number}(?:{self._ordinal})?|{WORD}"
             r"|(?!(?<=\w)'\w)\S)"
         )
-        self.plain = lru_cache(maxsize=4096)(self._plain)
+        self.as_meant = lru_cache(maxsize=4096)(self._as_meant)
         self.is_cue = lru_cache(maxsize=4096)(self._is_cue)
         phrases = dict(self._phrases(region or self.times.country))
+        self._listed = {word for phrase in phrases for word in phrase}
+        self._often_mistyped = tuple(
+            word
+            for (word, *more), tokens in phrases.items()
+            if not more and compiled(_OFTEN_MISTYPED).fullmatch(" ".join(tokens))
+        )
         self.by_first_word: dict[str, dict[tuple[str, ...], list[str]]] = {}
         for phrase in sorted(phrases, key=len, reverse=True):
             self.by_first_word.setdefault(phrase[0], {})[phrase] = phrases[phrase]
@@ -69,7 +87,7 @@ class Lexicon:
     def _plain(self, typed: str) -> str:
         """A word without its accents and apostrophes, or a number with a decimal point."""
         if typed.isalpha():
-            return "".join(letter for letter in normalize("NFD", typed.casefold()) if not combining(letter))
+            return without_accents(typed)
         if typed[0].isalpha():
             return compiled(r"[.' ]").sub("", typed.removesuffix("'s"))
         if typed == "." or not compiled(r"[\d.]\d*\D").match(typed):
@@ -78,15 +96,19 @@ class Lexicon:
         ungrouped = compiled(groups).sub("", typed)
         return compiled(rf"(?<=\d){self._ordinal}$").sub("th", ungrouped).replace(",", ".")
 
+    def _as_meant(self, typed: str) -> str:
+        word = self._plain(typed)
+        return word if word in self._listed else as_meant(word, self._often_mistyped)
+
     def _is_cue(self, typed: str) -> bool:
-        word = self.plain(typed)
+        word = self.as_meant(typed)
         is_token = compiled(CUE).fullmatch(self.unlisted(word))
-        return bool(is_token) or word in self._cues or is_number_word(typed, self._language)
+        return bool(is_token) or word in self._cues or bool(number_word(typed, self._language))
 
     def _phrases(self, country: str) -> Iterator[tuple[tuple[str, ...], list[str]]]:
         """Of two that are spelled alike, the later counts."""
         from_libraries = (*holidays.names(country, self._language), *_from_cldr(self._language))
-        for phrase, tokens in (*_entries(WORLD_FEASTS), *from_libraries, *_entries(self.times.words)):
+        for phrase, tokens in (*_entries(ANY_LANGUAGE_WORDS), *from_libraries, *_entries(self.times.words)):
             for typed in {
                 phrase,
                 phrase.replace("-", " "),
@@ -94,7 +116,7 @@ class Lexicon:
                 phrase.translate(_UMLAUTS),
             }:
                 words = self.splitter.findall(fold(typed).replace("' ", " ").rstrip("'"))
-                yield tuple(map(self.plain, words)), tokens.split()
+                yield tuple(map(self._plain, words)), tokens.split()
 
 
 lexicon = cache(Lexicon)
@@ -146,13 +168,13 @@ def _looked_up(text: Text) -> list[Token]:
     typed = known.splitter.findall(text.folded)
     if not any(map(known.is_cue, typed)):
         return []
-    words = tuple(map(known.plain, typed))
+    words = tuple(map(known.as_meant, typed))
     spans = [found.span() for found in known.splitter.finditer(text.folded)]
     spelled = {number.start: number for number in spelled_numbers(text)}
     tokens: list[Token] = []
     done = 0
     for i, ((start, end), word) in enumerate(zip(spans, words, strict=True)):
-        if start < done or (word == "." and start == done and tokens and _is_abbreviation(tokens[-1])):
+        if start < done or (word == "." and start == done and tokens and _is_abbreviation(text, tokens[-1])):
             continue
         phrases = known.by_first_word.get(word)
         phrase = phrases and next((key for key in phrases if words[i : i + len(key)] == key), None)
@@ -160,7 +182,7 @@ def _looked_up(text: Text) -> list[Token]:
             end, respelled = spans[i + len(phrase) - 1][1], phrases[phrase]
         else:
             respelled = [known.unlisted(word)]
-        if (number := spelled.get(start)) and (number.end > end or not phrase):
+        if (number := spelled.get(start)) and (number.end > end or (number.end == end and not phrase)):
             end, respelled = number.end, [number.digits + ("th" if number.ordinal else "")]
         if (
             start == done
@@ -174,11 +196,26 @@ def _looked_up(text: Text) -> list[Token]:
             # The article in "al" or "vom" gets no letters, so that a date's span leaves the preposition out.
             fused = token == "the" and token == respelled[-1] and len(respelled) > 1
             tokens.append(Token(end if fused else start, end, token, text.folded[start:end]))
-    return _without_codes(tokens)
+    return _without_codes(_with_counts(text, tokens))
 
 
-def _is_abbreviation(token: Token) -> bool:
-    """The dot of "Sept." ends no sentence."""
+def _with_counts(text: Text, tokens: list[Token]) -> list[Token]:
+    """The amount before a unit is one token, "few" if it is vague: "2 thousand hours", "20 odd days"."""
+    units = {one.end for one, unit in pairwise(tokens) if unit.word[0] == "U" or unit.word == "nights"}
+    starts = [token.start for token in tokens]
+    for (start, end, value), is_whole in reversed(candidates(text) if units else []):
+        first, stop = bisect_left(starts, start), bisect_left(starts, end)
+        is_plain = is_whole and stop - first == 1 and tokens[first].word != "_"
+        if end in units and not is_plain and value >= 0:
+            word = f"{value:f}" if is_whole else "few"
+            tokens[first:stop] = [Token(start, end, word, text.folded[start:end])]
+    return tokens
+
+
+def _is_abbreviation(text: Text, token: Token) -> bool:
+    """The dot of "Sept." ends no sentence, nor that of "1 hr. 30 min"."""
+    if token.word in ("Uhour", "Uminute"):
+        return len(token.typed) <= 3 and bool(text.after(r"\. ?\d", token.end))
     return len(token.typed) <= 4 and bool(compiled(r"[MW]\d|[mw]\d+_").match(token.word))
 
 

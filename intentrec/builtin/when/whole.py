@@ -26,13 +26,13 @@ class _Scale(NamedTuple):
 _POINTER = "(?:next|last|coming|following|past|same|other|closest|nearest)"
 _RUN = "(?:U(?:day|week|fortnight|month|year)|weekend|quarter|season)"
 _DAYS = _Scale(
-    rf"{DAY_NAME}|weekdays|q [1-4]|\d+[/-]\d+[/-]\d+|\d+/\d\d|\d+th(?= of )"
+    rf"{DAY_NAME}|weekdays|isoweek|q [1-4]|\d+[/-]\d+[/-]\d+|\d+/\d\d|\d+th(?= of )"
     rf"|(?:{_POINTER}|this|that|every(?! Uday)) {_RUN}"
     rf"|(?:end|start|beginning|middle) of (?:the )?{_RUN}|(?<=in )season|(?<=in the )season",
     rf"{_RUN}|weekdays|\d+th|(?:end|start|beginning|middle|half|rest|eve)(?= of )",
 )
 _HOURS = _Scale(
-    rf"noon|midnight|this time|(?<=\d )(?:am|pm)|oclock|\d+:\d\d"
+    rf"noon|midnight|dawn|this time|(?<=\d )(?:am|pm)|oclock|\d+:\d\d"
     rf"|(?:in the|at|{_POINTER}|that) (?:early |late )?{PART}",
     rf"U(?:hour|minute|second)|half|quarter|(?:the|{_POINTER}) {PART}|(?<!for )(?<!of )\d\d?(?= past )",
 )
@@ -42,7 +42,8 @@ _FILLER = "(?:the |around |about |a )*"
 _LINK = rf"(?:- |\( |on |in |at |of |after |before |since )?{_FILLER}"
 # These leave the day as it is, and change how much of it, or of the time around it, is meant.
 _OPENS_RANGE = (
-    r"(?:early|late|earlier|later)(?: in| on)?|(?:more|less|greater) than|[<>](?: =)?|beyond|ahead of|(?:early|mid) to"
+    r"(?:early|late|earlier|later)(?: in| on)?|(?:more|less|greater) than|[<>](?: =)?|beyond|ahead of"
+    r"|(?:early|mid) to|at (?:least|most)|between \d+ and"
     rf"|between|within|(?:{DAY_NAME}|now|\d+th) (?:to|until|through|-)"
 )
 _ENDS_RANGE = (
@@ -108,7 +109,11 @@ def _goes_back(line: Line, stretch: Stretch) -> bool:
     # "The next 5pm train" is at 5pm.
     if _DAYS in _scales(line) and stretch.first.clock_span[0] != stretch.start:
         patterns.append(f"{_SHIFT} (?:- )?")
-        patterns += [r"(?:\d|a) U(?:week|fortnight) "] if line.word(stretch.start)[0] == "W" else []
+        patterns += (
+            [r"(?:\d|a) U(?:week|fortnight) "] if line.match(f"(?:{_POINTER} )?W", stretch.start) else []
+        )
+    if _HOURS in _scales(line) and stretch.first.clock_span[0] == stretch.start:
+        patterns.append(r"\d\d? or ")
     if not (stretch.first.sure or stretch.last) and _is_label(line, stretch.start):
         return True
     if line.query.kind == "datetime_range" and not stretch.last:
@@ -140,6 +145,8 @@ def _goes_on(line: Line, stretch: Stretch) -> bool:
         patterns += [r"and (?:a )?(?:half|quarter|bit)|at (?:a )?(?:half|quarter)|\d\d? past"]
     if _HOURS in scales and last.clock:
         patterns += [r"minus_|(?:gone_|and) (?:of )?\d+ Uminute"]
+        is_bare_hour = line.previous(stretch.end).isdigit() and not (last.clock.settled or last.clock.past)
+        patterns += [r"or \d\S*"] if is_bare_hour else []
         patterns += [] if last.clock.settled or last.clock.past else [r"\d+ Uminute"]
     return any(line.match(f"(?:{pattern}) ", stretch.end) for pattern in patterns)
 

@@ -8,26 +8,74 @@ from intentrec.lang.wording import (
     OVER,
     PART,
     Amounts,
+    Meanings,
     Rule,
     Times,
     word_set,
 )
 
+_SCALE = r"(?:dozen|hundred|thousand|grand\b(?! [a-z]{4})|lakh|crore|[mb]illion|trillion)\b"
+_DENOMINATOR = (
+    r"(?:half|third|quarter|(?:four|fif|six|seven|eigh|nin|ten|twelf|\w+(?:teen|tie|red|and|llion))th)"
+)
+_PARTS = {3: "third", 4: "quarter", 5: "fifth", 6: "sixth", 8: "eighth", 10: "tenth"}
 AMOUNTS = Amounts(
     article="an?",
     minus="minus|negative",
-    and_a_half="and (?:a |one )?half",
-    percent="percent|per cent|pct",
-    degrees="degrees?|degs?",
-    below_zero="below(?: zero| 0)?",
-    cents="cents?",
+    point="point",
     conjunction="and",
     between="between",
     range_from="from|for|of|around|about",
-    range_to="to",
+    range_to="to|or",
     ordinal="st|nd|rd|th",
-    scales={"dozen": 12, "dozens": 12, "grand": 10**3, "trillion": 10**12}
-    | {"lakh": 10**5, "lakhs": 10**5, "lac": 10**5, "lacs": 10**5, "crore": 10**7, "crores": 10**7},
+    few="few|several|many|some",
+    added=Meanings(
+        {0.5: "and (?:a |one )?half", 0.25: "and (?:a|one)[ -]quarter", 0.75: "and three[ -]quarters?"}
+    ),
+    # "One fifth of" is a fraction, and "one third party claim" has none.
+    parts=Meanings({n: rf"{w}s|{w}(?= of\b| {_SCALE})|(?<!\ba ){w}(?=\W*$)" for n, w in _PARTS.items()}),
+    percent="percent(?:age points?)?|per cent|pct",
+    degrees="degrees?|degs?",
+    below_zero="below(?: zero| 0|(?! ?(?:the|that|normal|average|freezing|[0-9])))",
+    cents="cents?",
+    other_units=r"[ap]\.?m|o'? ?clock|people|times|min|(?:minute|hour|day|week|month|year)s?|basis points",
+    of="of(?: an?)?",
+    idioms=Meanings(
+        {
+            2: rf"(?:a )?couple(?: of|(?= {_SCALE}))|a couple",
+            0.5: rf"half an?|(?:a |one )?half(?= of\b| {_SCALE}|\W*$)",
+            0.25: r"(?:a )?quarter of an?",
+        }
+    ),
+    scales=Meanings(
+        {
+            12: "dozens?|doz",
+            10**3: "grand(?! [a-z]{4})",
+            10**5: "lakhs?|lacs?",
+            10**6: "mill?",
+            10**7: "crores?|cr",
+            10**12: "trillion|t[lr]?n",
+        }
+    ),
+    goes_on=rf"(?:(?:and|of)[ -])?(?:{_DENOMINATOR}s|halves|(?:an? )?{_SCALE}|hundreds|thousands|millions)"
+    rf"|and[ -](?:a|one)[ -]{_DENOMINATOR}\b(?![ -][a-z]+ [a-z])|odd|something|umpteen",
+    goes_back=rf"(?:{_DENOMINATOR}s|halves)(?: of)?|(?:^|(?:zero|n[ao]ught) )point"
+    r"|(?<!\ba )(?:double|triple)",
+    binds="oh|over",
+    counted=r"-[a-z]| (?!(?:and|but|each|for|from|into|per|please|the|with)\b)[a-z]+[a-rt-z] [a-z]",
+    spellings={"^ninty": "ninety", "^hundread": "hundred"},
+    often_mistyped=("hundred", "thousand", "million", "billion"),
+    no_number=r"o|\w+s",
+    only_a_word=r"(?:the|this|that|which|no|any|every|each|some|another"
+    r"|(?:the|an?|which) (?!(?:for|of|to|is|at|by|number|just|only) )[a-z]+)[ -]one",
+    no_rank=r"(?:(?<=\ba )|(?<=\ban ))[a-z]+[ -]second|(?<=\ba )second(?! (?!please)[a-z]{3})"
+    r"|(?<=\d[ -]|(?:\bone|five|\bten|teen|\bper|plit)[ -])second",
+    labels="seat|row|gate|room|flat|apt|apartment|unit",
+    money_scales=Meanings({10**6: "mm?|mn", 10**9: "b"}),
+    pence=r"p\b(?!\.m)| ?(?:pence|penny)\b",
+    after_a_price="to|for|please|each|on|from|in|at",
+    no_money=r"pounds? (?:of (?!credit|cash|my|the|that|it)|heavier|lighter|overweight)"
+    r"|(?<=\b(?:weigh|gain).{0,32})pounds?",
     currency_slang={
         "buck": "dollar",
         "bucks": "dollars",
@@ -53,7 +101,7 @@ SAMPLES = {
 }
 
 _MONTHS = (
-    "january jan,february feb febuary,march mar,april apr,may,june jun,july jul,august aug,"
+    "january jan,february feb,march mar,april apr,may,june jun,july jul,august aug,"
     "september sep sept,october oct,november nov,december dec"
 )
 _WEEKDAYS = (
@@ -75,13 +123,14 @@ _WORDS = {
     "(business|working) day(|s), (morning|afternoon|evening)s",
     "season": "spring, summer, autumn, winter",
     "today": "2day, tdy, todays",
-    "tomorrow": "tmrw, tmr, tmw, tmrow, tmoro, tomoz, tomo, tomoro, tomorow, tommorow, tommorrow, tomorrows, "
+    "tomorrow": "tomorrow, tmrw, tmr, tmw, tmrow, tmoro, tomoz, tomo, tomoro, tommorow, tomorrows, "
     "2moro, 2morro, 2morrow, 2morow, 2mrw, 2mr",
     "tonight": "tonite, 2nite, 2night, tonights",
-    "yesterday": "yday, yest, yesterdays",
+    "yesterday": "yesterday, yday, yest, yesterdays",
     "weekend": "wknd, wkend, week - end",
-    "morning": "morn",
-    "afternoon": "arvo",
+    "morning": "morn(|ing)",
+    "afternoon": "afternoon, arvo",
+    "evening": "evening",
     "night": "nite",
     "lunchtime": "lunch time",
     "at lunchtime": "(at|around) lunch",
@@ -111,6 +160,8 @@ _WORDS = {
     "backwards": "at the latest",
     "onwards": "onward, at the earliest",
     "Uweek of": "week (beginning|commencing), w / c",
+    "isoweek": "calendar week, cw, iso week",
+    "dawn": "(at|around|before|after) (dawn|sunrise|sunset|dusk)",
     "orthodox_": "orthodox",
     "calendar_": "chinese, lunar, jewish, islamic, persian, parsi, tamil, thai",
     "wake": "wake (me|us) (|up), wake up",
@@ -138,7 +189,7 @@ _WORDS = {
     "H+50": "whit monday",
     "H+56": "trinity sunday",
 }
-_AFTER_A_DATE = r" M\d+ (?:\d\d?(?:th)? )?(?:, )?"
+_AFTER_A_DATE = r" M\d+ (?:(?:the )?\d\d?(?:th)? )?(?:, )?"
 _SUBJECT = "i|we|you|he|she|it|they|who|that"
 _NO_DATE = r"(?!\d)(?<! make (?:it|that) \S+ )"
 _COUNTED = r" (?:\d\S*|a|-|in|for) "
@@ -187,6 +238,12 @@ _RULES = (
     Rule(rf"(?:or|and) (?:later|after) {OVER}", "onwards"),
     Rule(rf"(?:or|and) (?:earlier|sooner|before) {OVER}", "backwards"),
     Rule(r"(?<!U\w+ (?:- )?)to date ", "to now"),
+    Rule(
+        r"[a-z]+ (?=H)",
+        "calendar_",
+        typed=r"(?:ian|(?<!amer)ican|ese|[dnrtk]ish|ench|utch|erman|\buk)\b(?<!finish)",
+    ),
+    Rule(r"H\S+ (?:break|holidays|vacation|season) ", "weekdays"),
     *ANY_LANGUAGE,
 )
 TIMES = Times(
