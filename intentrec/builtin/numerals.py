@@ -242,10 +242,15 @@ def with_fraction(text: Text, numeral: Numeral, scale: int = 1) -> Numeral:
 
 
 def _continues(text: Text, one: Numeral, other: Numeral) -> bool:
-    """As in "2 thousand 500" and "veinte y cinco", but not "5k 300" or "2 thousand 3 times"."""
-    link = compiled(rf" (?:({text.amounts.conjunction}) )?").fullmatch(text.folded, one.end, other.start)
-    word = link and text.before(rf"\b{WORD}", one.end)
-    if not link or not word or word[0] in _SHORT_SCALES:
+    """As in "2 thousand 500", "3 and two fifths" and "veinte y cinco", but not "2 thousand 3 times"."""
+    words = text.amounts
+    link = compiled(rf" (?:({words.conjunction}) )?").fullmatch(text.folded, one.end, other.start)
+    if not link or (link[1] and text.before(rf"\b(?:{words.between}) ", one.start)):
+        return False
+    if link[1] and other.value < 1 <= one.value and text.before(words.parts.pattern, other.end):
+        return True
+    word = text.before(rf"\b{WORD}", one.end)
+    if not word or word[0] in _SHORT_SCALES:
         return False
     if scale := _scale_of(word[0], text.language):
         return (1 if link[1] else scale // 10) <= other.value < scale

@@ -23,6 +23,7 @@ NUMBERS = {
     10**40 + 1: [str(10**40 + 1)],
     Decimal("1250.50"): ["1,250.50"],
     Decimal("2.5"): ["two and a half", "2½", "2 1/2", "two point five", "2 point 5"],
+    Decimal("3.4"): ["3 and two fifths"],
     Decimal("0.75"): [".75", "3/4", "three quarters"],
     Decimal("0.125"): ["one eighth", "[one eighth] of it"],
     Decimal("20.75"): ["twenty and three quarters", "20 and three quarters"],

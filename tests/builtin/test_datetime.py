@@ -46,6 +46,8 @@ DAYS = {
     "2026-03-03": ["March 3", "3rd March 26", "March 3 next year", "next year on March 3", "3/3/26"],
     "2027-11-25": ["Thanksgiving 2027", "Thursday, the 25th of November, 2027"],
     "2028-02-29": ["February 29"],
+    "1905-04-06": ["April 6 nineteen oh five"],
+    "1848-04-06": ["6 April eighteen hundred forty eight"],
     "1985-04-07": ["born [4/7/85]", "April 7th, 1985", "7 April '85"],
 }
 MOMENTS = {
@@ -137,6 +139,10 @@ PIECES = [
     "in an hour and a bit",
     "the third Friday",
     "Ramadan 2030",
+    "Super Bowl Sunday",
+    "the Friday before my trip",
+    "tomorrow plus 2 days",
+    "22nd, Thursday",
     "Canadian Thanksgiving",
     "a week next Tuesday",
     "5 or 6pm",

@@ -90,6 +90,14 @@ def test_prefer_past(read, now, text, start, end):
     assert read("datetime_range", text, prefer="past") == [between(now, start, end)]
 
 
+def test_two_bounds_make_one_range(read, now):
+    assert read("datetime_range", "after March 10 but before March 14") == [between(now, "03-11", "03-14")]
+
+
+def test_a_stay_may_begin_today(read, now):
+    assert read("datetime_range", "for [3 days from today]") == [between(now, "03-04", "03-07")]
+
+
 def test_a_month_that_is_also_a_word_counts_as_an_answer(read, now):
     assert read("datetime_range", "may") == []
     assert read("datetime_range", "may", expected=True) == [between(now, "05-01", "06-01")]
@@ -109,6 +117,11 @@ def test_no_range(read, text):
         "between Friday and whenever",
         "more than a week after Friday",
         "next week at night",
+        "tomorrow after work",
+        "Friday morning to afternoon",
+        "the second half of tomorrow",
+        "at least 3 days from now",
+        "the Christmas holidays",
     ],
 )
 def test_a_piece_of_a_range_is_no_value(read, text):

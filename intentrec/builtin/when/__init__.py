@@ -11,7 +11,7 @@ from dataclasses import replace
 from datetime import date, datetime
 from itertools import pairwise
 
-from intentrec.builtin.query import Match
+from intentrec.builtin.query import Match, compiled
 from intentrec.builtin.when.days import DAY
 from intentrec.builtin.when.line import Line, on_line
 from intentrec.builtin.when.moments import Moment
@@ -19,6 +19,7 @@ from intentrec.builtin.when.placing import Placed, as_range, place
 from intentrec.builtin.when.relative import intersect
 from intentrec.builtin.when.stretches import Stretch
 from intentrec.builtin.when.whole import whole_stretches
+from intentrec.values import Range
 
 _NO_SUCH_TIME = (ValueError, OverflowError)
 _BOUNDS = {"after", "before", "between", "from", "by", "starting"}
@@ -53,14 +54,20 @@ def find_datetime(line: Line) -> Iterator[Match]:
 
 @on_line
 def find_datetime_range(line: Line) -> Iterator[Match]:
-    taken = 0
+    found: list[tuple[int, int, Range]] = []
     for stretch in _joined(line):
         with suppress(*_NO_SUCH_TIME):
             start, end, value = as_range(line, stretch)
-            is_empty = value.start and value.end and value.start.timestamp() >= value.end.timestamp()
-            if start >= taken and not is_empty:
-                yield _match(line, start, end, value)
-                taken = end
+            if found and start < found[-1][1]:
+                continue
+            # "After Monday but before Friday" is one range.
+            is_linked = found and compiled("(?:, )?(?:and |but )?").fullmatch(line.text, found[-1][1], start)
+            if is_linked and not found[-1][2].end and not value.start:
+                start, _, opened = found.pop()
+                value = Range(opened.start, value.end)
+            if not (value.start and value.end and value.start.timestamp() >= value.end.timestamp()):
+                found.append((start, end, value))
+    return (_match(line, *one) for one in found)
 
 
 def _match(line: Line, start: int, end: int, value: object) -> Match:

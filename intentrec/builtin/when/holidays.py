@@ -34,7 +34,8 @@ def holiday(token: str, country: str, language: str) -> Days:
         name, parts = list(_keepers(country, language).items())[int(token[2:])]
         return Days(lambda day: _look_up(name, country, parts, language, day.year), "year", tries=2)
     if token[1] == "@":
-        return Days(partial(_world_feast, *token[2:].replace("+", " ").split(":")), "year", tries=2)
+        home, name, length = token[2:].replace("+", " ").split(":")
+        return Days(partial(_world_feast, home, name, length), "year", tries=2)
     if token[1] in "+-":
         offset = DAY * int(token[1:].removesuffix("o"))
         church: Literal[2, 3] = EASTER_ORTHODOX if token.endswith("o") else EASTER_WESTERN

@@ -164,6 +164,8 @@ def _third(found: re.Match[str], period: Period) -> Period:
 
 def _share(period: Period, index: int, count: int) -> Period:
     """One of `count` parts. A year is cut between months, and a month as if it had 30 days."""
+    if period.is_one_day:
+        raise ValueError("the period is too short")
     span = relativedelta(period.end, period.first)
     months = 12 * span.years + span.months
     days = 30 if months == 1 else (period.end - period.first).days

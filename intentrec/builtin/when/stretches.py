@@ -53,7 +53,8 @@ def _read_stay(line: Line, position: int) -> Stretch | None:
         return None
     if "week" in length.parts and line.query.kind != "datetime_range":
         return None  # "Book it for a week from Friday" names one day.
-    link = line.match("(?:, )?(?:starting (?:at )?|from )(?!now |today )", length.end)
+    is_offset = "(?!now )" if line.query.kind == "datetime_range" else "(?!now |today )"
+    link = line.match(f"(?:, )?(?:starting (?:at )?|from ){is_offset}", length.end)
     moment = link and read_moment(line, link.end())
     return Stretch(position, moment.end, moment, length=length) if moment and moment.sure else None
 

@@ -32,7 +32,7 @@ _DAYS = _Scale(
     rf"{_RUN}|weekdays|\d+th|(?:end|start|beginning|middle|half|rest|eve)(?= of )",
 )
 _HOURS = _Scale(
-    rf"noon|midnight|dawn|this time|(?<=\d )(?:am|pm)|oclock|\d+:\d\d"
+    rf"noon|midnight|dawn|utc|gmt|this time|(?<=\d )(?:am|pm)|oclock|\d+:\d\d"
     rf"|(?:in the|at|{_POINTER}|that) (?:early |late )?{PART}",
     rf"U(?:hour|minute|second)|half|quarter|(?:the|{_POINTER}) {PART}|(?<!for )(?<!of )\d\d?(?= past )",
 )
@@ -43,13 +43,15 @@ _LINK = rf"(?:- |\( |on |in |at |of |after |before |since )?{_FILLER}"
 # These leave the day as it is, and change how much of it, or of the time around it, is meant.
 _OPENS_RANGE = (
     r"(?:early|late|earlier|later)(?: in| on)?|(?:more|less|greater) than|[<>](?: =)?|beyond|ahead of"
-    r"|(?:early|mid) to|at (?:least|most)|between \d+ and"
+    r"|(?:early|mid) to|at (?:least|most)|between \d+ and|office_hours|\d\d?-\d\d? (?:in|of)"
     rf"|between|within|(?:{DAY_NAME}|now|\d+th) (?:to|until|through|-)"
 )
+_OCCASION = "(?:lunch|dinner|breakfast|work|school|office_hours)"
 _ENDS_RANGE = (
     rf"(?:to|until|through|-|(?:in )?between|from) {_FILLER}(?:{DAY_NAME}|now|\d+th|\d\S*(?= [-.,!?] | $))"
     r"|am|pm|daytime|overnight|early|late|later|earlier"
-    r"|(?:at )?lunch|(?:before|after) (?:lunch|dinner|breakfast)"
+    rf"|(?:at )?lunch|(?:before|after|at|around|during) {_OCCASION}|{_OCCASION} time|[12]th half"
+    rf"|(?:to|until|through|-|or|and) {_FILLER}{PART}|(?:until|through) forever"
 )
 
 
@@ -63,7 +65,7 @@ def whole_stretches(line: Line) -> list[Stretch]:
             bound |= {one.start, other.start}
     bound |= {one.start for one in found if one.start not in listed and _goes_back(line, one)}
     bound |= {one.start for one in found if one.end not in listed and _goes_on(line, one)}
-    bound |= _beside_unread_names(line, found)
+    bound |= _beside_unread_names(line, [one for one in found if one.start not in bound])
     # Beside a phrase that was not read, a bare number is more of that phrase than an answer.
     return [one for one in found if one.start not in bound and (one.first.sure or one.last or not bound)]
 
@@ -110,7 +112,9 @@ def _goes_back(line: Line, stretch: Stretch) -> bool:
     if _DAYS in _scales(line) and stretch.first.clock_span[0] != stretch.start:
         patterns.append(f"{_SHIFT} (?:- )?")
         patterns += (
-            [r"(?:\d|a) U(?:week|fortnight) "] if line.match(f"(?:{_POINTER} )?W", stretch.start) else []
+            [r"(?:\d|a) U(?:week|fortnight) |\d+th , "]
+            if line.match(f"(?:{_POINTER} )?W", stretch.start)
+            else []
         )
     if _HOURS in _scales(line) and stretch.first.clock_span[0] == stretch.start:
         patterns.append(r"\d\d? or ")
@@ -138,6 +142,10 @@ def _goes_on(line: Line, stretch: Stretch) -> bool:
     if _has_unread_number(line, stretch.end, last) or _has_unread_hour(line, stretch.end, last):
         return True
     patterns = [_ENDS_RANGE] if line.query.kind == "datetime_range" else []
+    patterns.append(r"(?:plus|minus|\+) \d+(?: U\w+|(?= [.,!?] | $))")
+    if _DAYS in scales and line.previous(stretch.end)[0] == "W":
+        # "The Friday before my trip" is another than the next, and "Friday after work" is not.
+        patterns.append("of|before|after" if line.previous(stretch.start) == "the" else "of")
     if _DAYS in scales:
         patterns += [rf"of {_FILLER}{_RUN}|(?:, )?the {_RUN} (?:after|before)|after next|before last|weekend"]
         patterns += [r"(?:next|last|Uweek|Ufortnight)(?= [.,!?] | $| at )|(?:, )?Uweek \d\d?"]
