@@ -8,7 +8,7 @@ from intentrec import Entity, Intent, IntentRec, builtin
 
 
 def _words():
-    text = resources.files("intentrec.training").joinpath("background.txt").read_text("utf-8")
+    text = resources.files("intentrec.lang.en").joinpath("background.txt").read_text("utf-8")
     return sorted(set(re.findall(r"\b[a-z]{4,}\b", text)))
 
 

@@ -1,8 +1,6 @@
 """Pretraining of the slot tagger, in episodes: a few examples of an intent, then its other messages."""
 
-import random
-from collections import defaultdict
-from collections.abc import Iterator
+from random import Random
 from typing import Any, NamedTuple
 
 import torch
@@ -11,22 +9,22 @@ from rich.progress import track
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from intentrec.adam import Adam
 from intentrec.encoder.cached import CachedEncoder
-from intentrec.slots import refusal
-from intentrec.slots.train import batches, network, prior
-from intentrec.slots.train.batches import Batch, Encoded, Labelled, Noise, Row
+from intentrec.slots import negation
+from intentrec.slots.train import batches, network
+from intentrec.slots.train.batches import Batch, Labelled, Noise, Sample, WordVectors
 from intentrec.slots.words import Words
-from intentrec.training.adam import Adam
-from pretraining import entities
+from pretraining import entities, marked
 from pretraining.corpus import Bot, Message, Span
 
 _STEPS, _RATE, _DECAY = 5_000, 3e-3, 0.1
 _EPISODES, _QUERIES = 4, 7  # in a step, and in an episode
-_PUBLIC_SHARE, _PUBLIC_MESSAGES = 0.25, 30  # of the episodes, and of an intent
-_WRITTEN_TEXTS = 14_000  # with the copies that have other values
+_MIX = {"written": 0.61, "public": 0.26, "bounds": 0.07, "counts": 0.06}  # shares of the episodes
+_SMALL_TALK, _WITH_SMALL_TALK = 800, 0.3  # messages, and the share of episodes that have one
+_UNDECLARED = 0.15  # how often the author has left out one of an intent's slots
 _REFUSAL_STEPS, _REFUSAL_RATE, _REFUSAL_BATCH = 500, 1e-2, 128
 _FALSE_MATCH = 0.06  # how often an ordinary word is spelt like a listed value
-_EXAMPLES = 5  # a model-written intent starts with this many of an author's
 _LONGEST = 32  # words
 
 
@@ -39,52 +37,71 @@ class _Text(NamedTuple):
 class _Intent(NamedTuple):
     slots: dict[str, entities.Guess]
     messages: list[list[_Text]]  # each with its copies
-    written: bool
+
+
+class _Texts:
+    """Gives each different text one place among the words that are to be encoded."""
+
+    def __init__(self) -> None:
+        self.places: dict[str, tuple[int, Words]] = {}
+        self._count = 0
+
+    def add(self, messages: list[Message]) -> list[_Text]:
+        """Long messages are left out."""
+        texts = []
+        for text, spans in messages:
+            offset, words = self.places.get(text) or (self._count, Words(text))
+            covered = [(*words.covering(span.start, span.end), span) for span in spans]
+            if 0 < len(words) <= _LONGEST and all(first < stop for first, stop, _ in covered):
+                texts.append(_Text(offset, words, covered))
+                self.places[text], self._count = (offset, words), max(self._count, offset + len(words))
+        return texts
 
 
 def pretrain(bots: list[Bot], encoder: CachedEncoder) -> dict[str, NDArray[Any]]:
     """Held-out bots are left out, so that they can measure it."""
-    rng, generator = random.Random(0), torch.Generator().manual_seed(0)
-    intents = list(_intents([bot for bot in bots if bot.marked and not bot.held_out], rng))
-    texts = [text for intent in intents for copies in intent.messages for text in copies]
-    words = batches.encode([text.words for text in texts], encoder)
-    names = sorted({name for intent in intents for name in intent.slots})
-    vectors = dict(zip(names, prior.name_vectors(names, encoder), strict=True))
+    rng, texts, bots = Random(0), _Texts(), [bot for bot in bots if not bot.held_out]
+    sources = {
+        source: [_Intent(slots, [*filter(None, map(texts.add, messages))]) for slots, messages in intents]
+        for source, intents in marked.intents(bots, rng).items()
+    }
+    small_talk = texts.add(marked.small_talk(bots, _SMALL_TALK, rng))
+    words = batches.encode([words for _, words in texts.places.values()], encoder)
     standard = {name: tensor.half().float() for name, tensor in words.standard().items()}
-    width = words.vectors.shape[1]
-    trunk = network.initial(width, 1, 1, generator)
-    learned = {name: trunk[name] for name in (*prior.TRUNK, "intent")} | prior.initial(width, generator)
-    optimizer, noise = Adam([tensor.requires_grad_() for tensor in learned.values()], _RATE, _DECAY), Noise()
-    known = learned | standard
-    sources = [[intent for intent in intents if intent.written == written] for written in (True, False)]
+    names = sorted({name for intents in sources.values() for intent in intents for name in intent.slots})
+    vectors = dict(zip(names, batches.name_vectors(names, encoder, standard), strict=True))
+    known = network.initial(words.vectors.shape[1])
+    known["example_out"] += torch.eye(3)[..., None]
+    optimizer, noise = Adam([tensor.requires_grad_() for tensor in known.values()], _RATE, _DECAY), Noise()
     for step in track(range(_STEPS), "Tagger"):
         labels: list[tuple[str, int]] = []
-        drawn = (rng.choice(sources[rng.random() < _PUBLIC_SHARE]) for _ in range(_EPISODES))
-        episodes = [_episode(intent, labels, rng) for intent in drawn]
-        examples, queries = ([row for episode in episodes for row in episode[side]] for side in (0, 1))
-        batch = Batch(examples + queries, words, standard)
-        seen = torch.stack([vectors[name] for name, _ in labels])
-        seen = known["mean"] + noise.drop(seen - known["mean"], batches.INPUT_DROPOUT)
-        named = prior.from_names(known, seen, torch.tensor([sort for _, sort in labels]))
-        hidden = batch.states(known | named, noise)
-        weights = prior.with_examples(known, named, prior.summed(batch, hidden, slice(len(examples))))
+        episodes = [
+            _episode(rng.choice(sources[source]), source == "written", small_talk, labels, rng)
+            for source in rng.choices([*_MIX], [*_MIX.values()], k=_EPISODES)
+        ]
+        examples, queries = ([sample for episode in episodes for sample in episode[side]] for side in (0, 1))
+        batch, shown = Batch(examples + queries, words, standard, noise), slice(len(examples))
+        seen = noise.drop(torch.stack([vectors[name] for name, _ in labels]), batches.INPUT_DROPOUT)
+        named = network.from_names(known, seen, torch.tensor([sort for _, sort in labels]))
+        hidden = batch.states(known | named)
+        weights = known | network.with_examples(known, named, batch.summed_states(hidden, shown))
         batch.loss(weights, hidden, slice(len(examples), None)).backward()
         optimizer.step(min((step + 1) / (0.05 * _STEPS), (_STEPS - step) / (0.95 * _STEPS)))
-    written = [text for intent in sources[0] for copies in intent.messages for text in copies]
-    known |= _refusal(written, words, standard)
+    written = [text for intent in sources["written"] for copies in intent.messages for text in copies]
+    known |= standard | _refusal(written, words, standard)
     return {name: tensor.detach().half().numpy() for name, tensor in known.items()}
 
 
-def _refusal(texts: list[_Text], words: Encoded, standard: network.Weights) -> dict[str, Tensor]:
+def _refusal(texts: list[_Text], words: WordVectors, standard: network.Weights) -> dict[str, Tensor]:
     """A logistic regression from a value and the words beside it to whether it is turned down."""
     inputs, labels = [], []
     for offset, own, spans in texts:
-        vectors = (words.vectors[offset : offset + len(own)] - standard["mean"]) * standard["scale"]
+        vectors = batches.standardised(words.vectors[offset : offset + len(own)], standard)
         for first, stop, span in spans:
-            inputs.append((vectors.T @ torch.from_numpy(refusal.shares(len(own), first, stop))).half())
+            inputs.append((vectors.T @ torch.from_numpy(negation.shares(len(own), first, stop))).half())
             labels.append(float(span.refused))
     weight, bias = torch.zeros(inputs[0].shape, requires_grad=True), torch.tensor(-3.0, requires_grad=True)
-    optimizer, rng = Adam([weight, bias], _REFUSAL_RATE, _DECAY), random.Random(0)
+    optimizer, rng = Adam([weight, bias], _REFUSAL_RATE, _DECAY), Random(0)
     for step in range(_REFUSAL_STEPS):
         chosen = rng.choices(range(len(labels)), k=_REFUSAL_BATCH)
         odds = torch.stack([inputs[at] for at in chosen]).flatten(1).float() @ weight.flatten() + bias
@@ -93,86 +110,42 @@ def _refusal(texts: list[_Text], words: Encoded, standard: network.Weights) -> d
     return {"refusal": weight, "refusal_bias": bias}
 
 
-def _intents(bots: list[Bot], rng: random.Random) -> Iterator[_Intent]:
-    guesses = [entities.guess_entities(bot) for bot in bots]
-    values: dict[str, list[str]] = defaultdict(list)
-    for bot, guessed in zip(bots, guesses, strict=True):
-        for name, guess in guessed.items() if bot.source != "public" else ():
-            values[name] += guess.values
-    count = sum(len(meaning.messages) for bot in bots if bot.source != "public" for meaning in bot.meanings)
-    offset = 0
-    for bot, guessed in zip(bots, guesses, strict=True):
-        written = bot.source != "public"
-        for meaning in bot.meanings:
-            chosen = meaning.messages
-            if not written:
-                chosen = rng.sample(chosen, min(len(chosen), _PUBLIC_MESSAGES))
-            slots = {span.slot: guessed[span.slot] for message in chosen for span in message.spans}
-            if sum(bool(message.spans) for message in chosen) < 2 * _EXAMPLES:
-                continue
-            messages = []
-            for message in chosen:
-                more = int(_WRITTEN_TEXTS / count - rng.random()) if written else 0
-                copies = []
-                for copy in [message, *(_swapped(message, slots, values, rng) for _ in range(more))]:
-                    words = Words(copy.text)
-                    spans = [(*words.covering(span.start, span.end), span) for span in copy.spans]
-                    if 0 < len(words) <= _LONGEST and all(first < stop for first, stop, _ in spans):
-                        copies.append(_Text(offset, words, spans))
-                        offset += len(words)
-                messages += [copies] if copies else []
-            yield _Intent(slots, messages, written)
-
-
-def _swapped(
-    message: Message, slots: dict[str, entities.Guess], values: dict[str, list[str]], rng: random.Random
-) -> Message:
-    """With values of other roles of each entity, so that only the context tells the role."""
-    text, spans, done = "", [], 0
-    lower = rng.random() < 0.3
-    for span in message.spans:
-        name = rng.choice([name for name, guess in slots.items() if guess.name == slots[span.slot].name])
-        name = name if rng.random() < 0.4 else span.slot
-        value = rng.choice(values[name] if rng.random() < 0.5 else slots[name].values)
-        text += message.text[done : span.start]
-        spans.append(span._replace(start=len(text), end=len(text) + len(value)))
-        text, done = text + (value.lower() if lower else value), span.end
-    return Message(text + message.text[done:], tuple(spans))
-
-
 def _episode(
-    intent: _Intent, labels: list[tuple[str, int]], rng: random.Random
-) -> tuple[list[Row], list[Row]]:
-    """An author's examples, and users' messages. The name and sort of each slot are added to `labels`."""
+    intent: _Intent, ordered: bool, small_talk: list[_Text], labels: list[tuple[str, int]], rng: Random
+) -> tuple[list[Sample], list[Sample]]:
+    """An author's examples, and users' messages. The name and sort of each slot are added to `labels`.
+
+    An intent is `ordered` if an author's examples come first in it.
+    """
     order = list(intent.messages)
-    if not intent.written or rng.random() < 0.3:
+    if not ordered or rng.random() < 0.3:
         rng.shuffle(order)
-    count = rng.randint(3, _EXAMPLES)
+    count = rng.randint(3, marked.EXAMPLES)
     rest = order[count:]
     chosen = [rng.choice(copies) for copies in [*order[:count], *rng.sample(rest, min(len(rest), _QUERIES))]]
+    if rng.random() < _WITH_SMALL_TALK:
+        chosen.append(rng.choice(small_talk))
     names = sorted({span.slot for text in chosen for *_, span in text.spans}) or [min(intent.slots)]
+    if ordered and len(names) > 1 and rng.random() < _UNDECLARED:
+        names.remove(rng.choice(names))
     own = {name: len(labels) + number for number, name in enumerate(names)}
     # The share of its values that the author lists.
     listed = {intent.slots[name].name: rng.choice([0, 0, 0.5, 0.8, 1]) for name in names}
     for name in names:
         guess = intent.slots[name]
         builtin = guess.name if guess.built_in else None
-        labels.append((name, prior.sort(not builtin and listed[guess.name] < 1, builtin)))
+        labels.append((name, network.sort(not builtin and listed[guess.name] < 1, builtin)))
     guesses = {own[name]: intent.slots[name] for name in names}
-    rows = []
+    samples = []
     for text in chosen:
-        gold = [(first, stop, own[span.slot]) for first, stop, span in text.spans]
-        hints = _hints(text, gold, guesses, listed, rng)
-        rows.append(Row(0, [*own.values()], text.offset, len(text.words), gold, hints, []))
-    return rows[:count], rows[count:]
+        gold = [(first, stop, own[span.slot]) for first, stop, span in text.spans if span.slot in own]
+        hints = _hints(text, intent, guesses, listed, rng)
+        samples.append(Sample(0, [*own.values()], text.offset, len(text.words), gold, hints, []))
+    return samples[:count], samples[count:]
 
 
 def _hints(
-    text: _Text,
-    gold: list[Labelled],
-    guesses: dict[int, entities.Guess],
-    listed: dict[str, float],
-    rng: random.Random,
+    text: _Text, intent: _Intent, guesses: dict[int, entities.Guess], listed: dict[str, float], rng: Random
 ) -> list[Labelled]:
     """What lists and built-ins would find, for each label of their entity."""
     found: dict[str, list[tuple[int, int]]] = {}
@@ -181,10 +154,12 @@ def _hints(
             matches = entities.found(name, text.words.text, proposals=True)
             found[name] = [text.words.covering(*match) for match in matches]
             continue
-        own = (span[:2] for span in gold if guesses[span[2]].name == name)
+        own = ((first, stop) for first, stop, span in text.spans if intent.slots[span.slot].name == name)
         found[name] = [span for span in own if rng.random() < listed[name]]
         at = rng.randrange(len(text.words))
-        plain = text.words.typed[at].isalpha() and not any(first <= at < stop for first, stop, _ in gold)
+        plain = text.words.typed[at].isalpha() and not any(
+            first <= at < stop for first, stop, _ in text.spans
+        )
         if plain and rng.random() < _FALSE_MATCH * listed[name]:
             found[name].append((at, at + 1))
     return [(first, stop, label) for label, guess in guesses.items() for first, stop in found[guess.name]]

@@ -13,7 +13,7 @@ from intentrec.bench import protocols
 from intentrec.encoder import catalog
 from intentrec.encoder.cached import CachedEncoder
 from intentrec.intents.train import embedding
-from intentrec.training import rows as training_rows
+from intentrec.intents.train import rows as training_rows
 
 # Logs that are out of scope for each bot. clinc150 overlaps the others' domains, so it gets none of theirs.
 _OTHER_LOGS = {"banking77": "hwu64/train", "clinc150": "clinc150/oos_test", "hwu64": "banking77/train"}

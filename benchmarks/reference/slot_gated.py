@@ -12,11 +12,11 @@ from torch.nn.utils import rnn
 
 from intentrec import augment
 from intentrec.bench.protocols import Predictor, System, declare
+from intentrec.declare.examples import render
 from intentrec.encoder import catalog
 from intentrec.formats import Row, Span
 from intentrec.formats.rows import spans_from_tags
 from intentrec.report.metrics import Prediction
-from intentrec.training.examples import render
 
 from . import features
 from .fitting import apply, fit

@@ -12,11 +12,11 @@ from intentrec.augment import grammar
 from intentrec.augment.memo import Memo
 from intentrec.augment.neighbours import Neighbours
 from intentrec.augment.variants import Variant, in_turn, variants
+from intentrec.declare.examples import Example, render
 from intentrec.declare.spec import Gap, IntentSpec, Sentence, Spec, digest, show
 from intentrec.encoder import catalog
 from intentrec.errors import IntentRecError
 from intentrec.text import sentence_key
-from intentrec.training.examples import Example, render
 
 DEFAULT_FACTOR = 4
 _MAX_FACTOR = 100

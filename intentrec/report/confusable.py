@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from intentrec.declare.pools import sample
 from intentrec.encoder.cached import CachedEncoder
 from intentrec.encoder.network import Encoder
 from intentrec.formats import Row
 from intentrec.report.advice import Advice
 from intentrec.report.cross_validation import Declaration
 from intentrec.text import sentence_key
-from intentrec.training.rows import sample
 
 # Chosen with wrong labels planted in public training sets. The smaller margin needs the model to agree.
 _CLEAR_MARGIN, _LIKELY_MARGIN = 0.25, 0.15

@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from intentrec import progress
+from intentrec.declare.examples import render
+from intentrec.declare.pools import sample
 from intentrec.declare.spec import Group, Sentence, Spec, digest, show
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
@@ -14,8 +16,6 @@ from intentrec.recognizer import IntentRec
 from intentrec.report.lines import Lines
 from intentrec.report.metrics import Prediction, predict
 from intentrec.text import sentence_key
-from intentrec.training.examples import render
-from intentrec.training.rows import sample
 
 # A template of thousands of sentences would otherwise be the whole score.
 _ROWS_PER_TEMPLATE = 3

@@ -1,21 +1,29 @@
 """Everything that the declarations alone say about a text: listed, pattern and built-in matches."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
 from intentrec import builtin
-from intentrec.slots import dictation, lexicon
+from intentrec.builtin import Match
+from intentrec.lang.en import forms
+from intentrec.slots import lexicon
 from intentrec.slots.lexicon import Candidate, Lexicon
 from intentrec.slots.patterns import Pattern
-from intentrec.slots.schema import Schema
+from intentrec.slots.schema import Kind, Schema
 from intentrec.slots.words import Words
 from intentrec.text import is_english
 
 _AMOUNTS = ("money", "percentage", "temperature")
+_FEWEST_DIGITS = 3
+_MOST_RUNS = 16
+_SAID = {word: forms.NUMBERS[word] for word in forms.DIGITS} | dict.fromkeys(forms.NOUGHTS, "0")
+_DIGITS = _SAID | {digit: digit for digit in _SAID.values()}
+_PAUSES = (",", "-")
 
 
 class Finder:
@@ -29,6 +37,7 @@ class Finder:
             for number, kind in enumerate(schema.kinds)
             if kind.pattern
         }
+        self._unlisted = {number for number, kind in enumerate(schema.kinds) if kind.pattern or kind.builtin}
 
     def find_listed(
         self, words: Words, kinds: Collection[int], typos: bool = True, extra: Sequence[Lexicon] = ()
@@ -57,13 +66,12 @@ class Finder:
     ) -> list[Candidate]:
         """The matches of these entities. They may overlap, except that a longer one hides its own parts."""
         found = self.find_listed(words, kinds, typos, extra)
-        dictated = list(dictation.runs(words))
-        for number in kinds:
-            kind = self._schema.kinds[number]
-            if not (kind.pattern or kind.builtin):
-                continue
-            read = partial(self._read, number, now, number in expected)
-            matches = dictation.joined(kind, words.text, dictated, read) if dictated else read(words.text)
+        if not (read_kinds := [number for number in kinds if number in self._unlisted]):
+            return found
+        dictated = list(_runs(words))
+        for number in read_kinds:
+            kind, read = self._schema.kinds[number], partial(self._read, number, now, number in expected)
+            matches = _joined(kind, words.text, dictated, read) if dictated else read(words.text)
             for match in matches:
                 first, stop = words.covering(match.start, match.end)
                 if first < stop:
@@ -75,16 +83,14 @@ class Finder:
     def _without_amounts_as_counts(self, found: list[Candidate]) -> list[Candidate]:
         """The 900 of "$900", or of "900 to 1400 dollars", is no `number`."""
         kinds = self._schema.kinds
-        amounts = (one for one in found if one.firm and kinds[one.kind].builtin in _AMOUNTS)
+        amounts = (one for one in found if one.sure and kinds[one.kind].builtin in _AMOUNTS)
         taken = {at for amount in amounts for at in range(amount.first, amount.stop)}
         return [one for one in found if one.first not in taken or kinds[one.kind].builtin != "number"]
 
-    def _read(self, number: int, now: datetime | None, expected: bool, text: str) -> list[builtin.Match]:
+    def _read(self, number: int, now: datetime | None, expected: bool, text: str) -> list[Match]:
         kind = self._schema.kinds[number]
         if not kind.builtin:
-            return [
-                builtin.Match(start, end, text[start:end]) for start, end in self._patterns[number].find(text)
-            ]
+            return [Match(start, end, text[start:end]) for start, end in self._patterns[number].find(text)]
         return builtin.find(
             kind.builtin,
             text,
@@ -109,6 +115,53 @@ def _longest(candidates: list[Candidate]) -> list[Candidate]:
     for candidate in sorted(candidates, key=lambda candidate: (candidate.first, -candidate.stop)):
         if candidate.stop > reach.get(candidate.kind, 0):
             kept.append(candidate)
-            if candidate.firm:
+            if candidate.sure:
                 reach[candidate.kind] = candidate.stop
     return kept
+
+
+class _Run(NamedTuple):
+    """Digits that are read out one by one: "four four oh seven" is 4407."""
+
+    start: int
+    end: int
+    digits: str
+    unbroken: bool  # only words, with no pause: "1 2 3" and "one, two, three" may be three numbers
+
+
+def _runs(words: Words) -> Iterator[_Run]:
+    if sum(word in _DIGITS or word in forms.REPEATS for word in words.folded) < 2:
+        return
+    folded, first = [*words.folded, "", ""], 0
+    while first < len(words):
+        digits, at, stop = "", first, first
+        while (digit := _DIGITS.get(folded[at + (repeats := folded[at] in forms.REPEATS)])) is not None:
+            digits += digit * forms.REPEATS.get(folded[at], 1)
+            stop = at + 1 + repeats
+            at = stop + (folded[stop] in _PAUSES)
+            # "Oh, one two three" starts with no nought.
+            if at > stop == first + 1 and folded[first] in forms.NOUGHTS:
+                break
+        if len(digits) >= _FEWEST_DIGITS:
+            unbroken = all(map(str.isalpha, folded[first:stop]))
+            yield _Run(words.starts[first], words.ends[stop - 1], digits, unbroken)
+        first = max(stop, first + 1)
+
+
+def _joined(kind: Kind, text: str, found: list[_Run], read: Callable[[str], list[Match]]) -> list[Match]:
+    """What `read` finds in the text, with each run that it takes for one value in place of its digits."""
+    matches = read(text)
+    if kind.builtin not in (None, "phone", "number"):
+        return matches
+    found = [run for run in found if run.unbroken or kind.builtin != "number"][:_MOST_RUNS]
+    # Spaces after the digits keep all offsets true.
+    written = text
+    for start, end, digits, _ in found:
+        written = written[:start] + digits.ljust(end - start) + written[end:]
+    ends = {run.start + len(run.digits): run.end for run in found}
+    for whole in (replace(match, end=ends[match.end]) for match in read(written) if match.end in ends):
+        touched = [match for match in matches if match.start < whole.end and whole.start < match.end]
+        # A match that reaches out of the run knows better, as in "two point one four one".
+        if all(whole.start <= match.start and match.end <= whole.end for match in touched):
+            matches = [*(match for match in matches if match not in touched), whole]
+    return matches

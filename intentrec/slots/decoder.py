@@ -11,6 +11,8 @@ from intentrec.slots.tagger import END, INSIDE, START, Scores
 
 LONGEST = 48  # words in a value that only the tagger found
 BARRED = -1e4
+_CLOSERS = {"(": ")", "[": "]", '"': '"', "“": "”", "«": "»"}
+_SIGNS = frozenset([*_CLOSERS, *_CLOSERS.values()])
 
 
 class Span(NamedTuple):
@@ -78,3 +80,26 @@ def settle(spans: Iterable[Span], count: int) -> list[Span]:
             chosen.append(winner)
         count = winner.first if winner else count - 1
     return chosen[::-1]
+
+
+def encloses(typed: list[str]) -> bool:
+    """Whether these words stand in one pair of brackets."""
+    return typed[0] in "([" and _CLOSERS[typed[0]] == typed[-1]
+
+
+def balance(typed: list[str], first: int, stop: int, limit: int) -> tuple[int, int]:
+    """Take in a closing bracket or quote before the word `limit`, and drop those only at the edges."""
+    if _SIGNS.isdisjoint(typed[first:stop]):
+        return first, stop
+    for opener, closer in _CLOSERS.items():
+        inner = typed[first:stop]
+        if opener in inner or closer in inner:
+            unclosed = (
+                inner.count(opener) % 2 if opener == closer else inner.count(opener) > inner.count(closer)
+            )
+            if unclosed and stop < limit and typed[stop] == closer:
+                stop += 1
+            signs = [at for at in range(first, stop) if typed[at] in (opener, closer)]
+            if {first, stop - 1}.issuperset(signs) and stop - first > len(signs):
+                first, stop = first + (first in signs), stop - (stop - 1 in signs)
+    return first, stop

@@ -6,10 +6,11 @@ from typing import Any
 
 from intentrec import builtin
 from intentrec.encoder.network import Features
+from intentrec.lang.en import slots as english
 from intentrec.result import Decision, EntityMatch, Result
-from intentrec.slots import answers, english, form, negation
+from intentrec.slots import answers, form, negation
 from intentrec.slots.candidates import local_now
-from intentrec.slots.reader import Reader
+from intentrec.slots.extractor import Extractor
 from intentrec.slots.schema import Role
 from intentrec.slots.words import Words
 from intentrec.turn import Turn
@@ -27,16 +28,16 @@ def may_be_bare(decision: Decision, intent: str) -> bool:
 
 
 def follow_up(
-    reader: Reader, words: Words, features: Features, decision: Decision, turn: Turn
+    extractor: Extractor, words: Words, features: Features, decision: Decision, turn: Turn
 ) -> Result | None:
     """The earlier request with this text merged in, or None if the text does not continue it."""
     earlier = turn.after
-    if earlier is None or earlier.intent is None or earlier.intent not in reader.schema.roles:
+    if earlier is None or earlier.intent is None or earlier.intent not in extractor.schema.roles:
         return None
-    intent, roles = earlier.intent, reader.schema.roles[earlier.intent]
+    intent, roles = earlier.intent, extractor.schema.roles[earlier.intent]
     if turn.only is not None and intent not in turn.only:
         return None
-    phrase = words.phrase() if reader.english else ""
+    phrase = words.phrase() if extractor.english else ""
     adds = bool(english.ADDITION.search(phrase))
     corrects = not adds and bool(english.CORRECTION.search(phrase))
     invited = corrects or bool(turn.expect or earlier.missing)
@@ -46,11 +47,11 @@ def follow_up(
     given = {role.name: form.given(role, earlier) for role in roles if not role.many}
     answering = invited and not corrects
     filled = [name for name, values in given.items() if values and name not in asked] if answering else []
-    found = reader.read(words, features, intent, turn, asked, guess, negation.IN_FOLLOW_UP, filled)
+    found = extractor.read(words, features, intent, turn, asked, guess, negation.IN_FOLLOW_UP, filled)
     matches = [_unnegate(match, words, roles, earlier) for match in found]
-    matches = [_completed(match, given.get(match.slot), reader.schema.language, turn) for match in matches]
-    rest = _other_words(words, matches, roles, reader.english)
-    listed = any(reader.listed(match, intent, turn) for match in matches)
+    matches = [_completed(match, given.get(match.slot), extractor.schema.language, turn) for match in matches]
+    rest = _other_words(words, matches, roles, extractor.english)
+    listed = any(extractor.listed(match, intent, turn) for match in matches)
 
     if decision.intent == intent and not matches and _goes_on(phrase):
         continues = True
@@ -69,7 +70,7 @@ def follow_up(
         )
     if not continues:
         return None
-    slots, missing = form.fill(roles, matches, earlier, replace=corrects)
+    slots, missing = form.fill(roles, matches, earlier, afresh=corrects)
     confidence = max(earlier.confidence, dict(decision.ranking).get(intent, 0.0))
     others = [(name, min(score, confidence)) for name, score in decision.ranking if name != intent]
     return Result(
@@ -111,7 +112,7 @@ def _completed(match: EntityMatch, given: list[Any] | None, language: str, turn:
 
 def _unnegate(match: EntityMatch, words: Words, roles: list[Role], earlier: Result) -> EntityMatch:
     """After Porto, "no Oslo" is a correction that lacks its comma."""
-    if not match.negated or words.folded[0] != "no" or words.covering(match.start, match.end)[0] != 1:
+    if not match.negated or words.folded[0] != english.NO or words.covering(match.start, match.end)[0] != 1:
         return match
     single = any(role.name == match.slot and not role.many for role in roles)
     return replace(match, negated=not single or earlier.slots.get(match.slot, match.value) == match.value)

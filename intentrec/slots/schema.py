@@ -36,7 +36,7 @@ class Schema(NamedTuple):
     language: str
     kinds: list[Kind]
     roles: dict[str, list[Role]]  # of each intent that has slots, in the order of the tagger's rows
-    firm: float = 6.0  # the log odds that a listed, pattern or built-in match gains
+    gain: float = 6.0  # the log odds that a listed, pattern or built-in match gains
 
     @classmethod
     def restore(cls, stored: list[Any]) -> "Schema":

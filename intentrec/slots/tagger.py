@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 from intentrec.encoder.network import Features
 from intentrec.encoder.session import Session, open_session
 from intentrec.slots.lexicon import Candidate
-from intentrec.slots.schema import Role, Schema
+from intentrec.slots.negation import Heard
+from intentrec.slots.schema import Schema
 from intentrec.slots.words import Words
 
 GRAPH = Path(__file__).with_name("tagger.onnx")
 PREFIX = "tagger."
 # These weights have a row for each label, and `intent` has one for each intent.
 BY_LABEL = ("hint", "out", "out_bias", "trust")
+_OUTPUTS = ["scores", "refused"]
 
 # Attention grows with the square of the words that it sees at once.
 WINDOW, _STRIDE = 128, 96
@@ -25,6 +27,7 @@ WINDOW, _STRIDE = 128, 96
 # For each word and slot: how well a value starts here, holds this word, and ends here.
 START, INSIDE, END = range(3)
 Scores = NDArray[np.float32]
+Arrays = dict[str, NDArray[Any]]
 
 # A word's shape is its class, plus CLASSES if it is attached to the word before.
 LOWER, TITLE, UPPER, DIGITS, MIXED, SIGN, CLASSES = range(7)
@@ -33,13 +36,14 @@ LOWER, TITLE, UPPER, DIGITS, MIXED, SIGN, CLASSES = range(7)
 def shapes(words: Words) -> list[int]:
     # Capitals say nothing in a text that has only capitals.
     cased = not words.text.isupper()
-    found = []
-    for position, word in enumerate(words.typed):
+    found, last_end = [], -1
+    for word, start, end in zip(words.typed, words.starts, words.ends, strict=True):
         if word.isalpha():
             shape = LOWER if not cased or word.islower() else UPPER if word[1:].isupper() else TITLE
         else:
             shape = DIGITS if word.isdigit() else MIXED if word[0].isalnum() else SIGN
-        found.append(shape + CLASSES * words.attached(position))
+        found.append(shape + CLASSES * (start == last_end))
+        last_end = end
     return found
 
 
@@ -52,27 +56,24 @@ def overlaps(words: Words, features: Features) -> NDArray[np.bool_]:
 
 class Tagger:
     def __init__(self, schema: Schema, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self._weights = {
-            name.removeprefix(PREFIX): array.astype(np.float32)
-            for name, array in arrays.items()
-            if name.startswith(PREFIX)
-        }
-        self._inputs = {
-            intent: self._select(row, roles) for row, (intent, roles) in enumerate(schema.roles.items())
-        }
-        self._roles = schema.roles
-        self._run = _session().run
+        stored = {name.removeprefix(PREFIX): arrays[name] for name in arrays if name.startswith(PREFIX)}
+        stored["refusal"] = arrays.get("refusal.weight", np.zeros((len(stored["project"]), 3)))
+        stored["refusal_offset"] = arrays.get("refusal.offset", np.zeros(3))
+        weights = {name: array.astype(np.float32) for name, array in stored.items()}
+        self._roles, self._run = schema.roles, _session().run
+        self._weights: dict[str, Arrays] = {}
+        self._refusal_bias: dict[str, float] = {}  # of the intents that have the test for refusals
+        for row, (intent, roles) in enumerate(schema.roles.items()):
+            own = {name: weights[name][[role.label for role in roles]] for name in BY_LABEL}
+            self._weights[intent] = weights | own | {"intent": weights["intent"][row]}
+            if "refusal.intents" in arrays and arrays["refusal.intents"][row]:
+                self._refusal_bias[intent] = float(arrays["refusal.bias"][0])
 
-    def _select(self, row: int, roles: list[Role]) -> dict[str, NDArray[np.float32]]:
-        labels = [role.label for role in roles]
-        own = {name: self._weights[name][labels] for name in BY_LABEL}
-        return {**self._weights, **own, "intent": self._weights["intent"][row]}
-
-    def scores(
+    def tag(
         self, intent: str, words: Words, features: Features, candidates: Iterable[Candidate]
-    ) -> Scores:
-        """(words, slots, 3), against a score of 0 for a word that is in no value."""
-        roles = self._roles[intent]
+    ) -> tuple[Scores, Heard | None]:
+        """Scores are (words, slots, 3), against a score of 0 for a word that is in no value."""
+        roles, weights, bias = self._roles[intent], self._weights[intent], self._refusal_bias.get(intent)
         evidence = np.zeros((len(words), len(roles), 3), np.float32)
         for candidate in candidates:
             for slot, role in enumerate(roles):
@@ -80,22 +81,24 @@ class Tagger:
                     mark(evidence[:, slot], candidate.first, candidate.stop)
         text = features.layers, overlaps(words, features), np.array(shapes(words), np.int64), evidence
         if len(words) <= WINDOW:
-            return self._window(intent, *text)
-        return np.concatenate([self._part(intent, first, *text) for first in range(0, len(words), _STRIDE)])
+            scores, refused = self._window(weights, *text)
+            return scores, None if bias is None else Heard(refused, bias)
+        parts = [self._part(weights, first, *text) for first in range(0, len(words), _STRIDE)]
+        return np.concatenate(parts), None
 
-    def _part(self, intent: str, first: int, layers: NDArray[Any], *by_word: NDArray[Any]) -> Scores:
+    def _part(self, weights: Arrays, first: int, layers: NDArray[Any], *by_word: NDArray[Any]) -> Scores:
         """The scores of one stride of a long text, with words on both sides as context."""
         start = max(0, first - (WINDOW - _STRIDE) // 2)
         touching, *rest = (array[start : start + WINDOW] for array in by_word)
         tokens = touching.sum(axis=0) > 0
         # The graph cannot take an empty array, and some signs have no token.
         tokens[0] = True
-        return self._window(intent, layers[tokens], touching[:, tokens], *rest)[first - start :][:_STRIDE]
+        return self._window(weights, layers[tokens], touching[:, tokens], *rest)[0][first - start :][:_STRIDE]
 
-    def _window(self, intent: str, *text: NDArray[Any]) -> Scores:
+    def _window(self, weights: Arrays, *text: NDArray[Any]) -> list[Scores]:
         inputs = dict(zip(("layers", "overlaps", "shapes", "evidence"), text, strict=True))
-        scores: Scores = self._run(None, inputs | self._inputs[intent])[0]
-        return scores
+        outputs: list[Scores] = self._run(_OUTPUTS, inputs | weights)
+        return outputs
 
 
 def mark(column: NDArray[np.float32], first: int, stop: int) -> None:

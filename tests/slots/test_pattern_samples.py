@@ -1,7 +1,7 @@
 import pytest
 import regex
 
-from intentrec.training.pattern_samples import samples
+from intentrec.declare.pattern_samples import samples
 
 PATTERNS = [
     r"(?i)ord-\d+",
@@ -30,7 +30,7 @@ def test_an_involved_pattern_has_none(pattern):
 def test_every_process_draws_the_same(python):
     program = """
         import sys
-        from intentrec.training.pattern_samples import samples
+        from intentrec.declare.pattern_samples import samples
         print(ascii([*map(samples, sys.argv[1:])]))
     """
     for seed in "12":

@@ -8,10 +8,10 @@ import pytest
 import torch
 
 from intentrec import Entity, Intent
+from intentrec.declare.examples import render
 from intentrec.encoder.session import open_session
 from intentrec.slots import tagger
-from intentrec.slots.train import crf, export, network
-from intentrec.training.examples import render
+from intentrec.slots.train import batches, export, network
 
 
 def rendered(intent):
@@ -38,7 +38,11 @@ def test_a_pattern_is_rendered_with_a_match(pattern):
 @pytest.mark.parametrize("fresh", [False, True])
 def test_the_shipped_graph_is_the_trained_network(fresh):
     generator = torch.Generator().manual_seed(0)
-    initial = network.initial(20 * len(network.LAYERS), 1, 5, generator)
+    width = 20 * len(network.LAYERS)
+    known = network.initial(width)
+    initial = {name: known[name] for name in (*network.TRUNK, "intent")}
+    initial |= network.from_names(known, torch.zeros(5, width), torch.zeros(5, dtype=torch.int64))
+    initial |= {"refusal": torch.zeros(width, 3), "refusal_offset": torch.zeros(3)}
     weights = {name: torch.randn(weight.shape, generator=generator) / 8 for name, weight in initial.items()}
     weights["intent"] = weights["intent"][0]
     weights["chosen"] = torch.tensor([0.0, 1, 3])
@@ -54,7 +58,7 @@ def test_the_shipped_graph_is_the_trained_network(fresh):
         shapes, evidence = text["shapes"][None], text["evidence"][None]
         hidden = network.states(weights, vectors[None] @ weights["project"], shapes, evidence)
         wanted = network.scores(weights, hidden, evidence)[0]
-        (scores,) = session.run(None, {name: tensor.numpy() for name, tensor in (text | weights).items()})
+        scores, _ = session.run(None, {name: tensor.numpy() for name, tensor in (text | weights).items()})
         np.testing.assert_allclose(scores, wanted, rtol=1e-3, atol=1e-3)
 
 
@@ -76,4 +80,4 @@ def test_marginals_are_those_of_every_possible_reading():
                 tagger.mark(marks[:, label], first, stop)
             weight = np.exp((marks * scores).sum())
             total, weighted = total + weight, weighted + weight * marks
-    np.testing.assert_allclose(crf.marginals(scores[None], allowed[None])[0], weighted / total, atol=1e-5)
+    np.testing.assert_allclose(batches.marginals(scores[None], allowed[None])[0], weighted / total, atol=1e-5)

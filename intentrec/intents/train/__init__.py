@@ -8,6 +8,8 @@ import numpy as np
 import torch
 
 from intentrec.augment import Generated
+from intentrec.declare.examples import render
+from intentrec.declare.pools import sample
 from intentrec.declare.spec import IntentSpec, Spec
 from intentrec.encoder.cached import CachedEncoder
 from intentrec.intents import spelling, typos
@@ -18,11 +20,10 @@ from intentrec.intents.train.declared import index_declared
 from intentrec.intents.train.embedding import fit_embedder
 from intentrec.intents.train.fitting import fit_scorer
 from intentrec.intents.train.opposites import add_opposites
+from intentrec.intents.train.rows import Row, background_rows, balanced, declared_rows
 from intentrec.lang.clauses import REFUSAL
 from intentrec.storage.artifact import Artifact, Section
 from intentrec.text import normalise
-from intentrec.training.examples import render
-from intentrec.training.rows import Row, background_rows, balanced, declared_rows, sample
 
 _ATTENTION_ROWS, _ATTENTION_BACKGROUND = 2_000, 80
 _UNLABELED = 30_000

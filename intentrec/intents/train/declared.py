@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from intentrec.declare.examples import write
+from intentrec.declare.pools import sample
 from intentrec.declare.spec import Gap, IntentSpec, Sentence, Spec, show
 from intentrec.intents.declared import Skeleton, ends, literal_keys, spelled, stamp
+from intentrec.intents.train.rows import FEW_SENTENCES, Row
 from intentrec.storage.artifact import Section
 from intentrec.text import sentence_key
-from intentrec.training.examples import write
-from intentrec.training.rows import FEW_SENTENCES, Row, sample
 
 # A large bot has learnt its wordings anyway, and looking through them all would slow each parse.
 _LARGE_BOT, _SKELETONS_PER_END = 2_000, 20

@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from intentrec.adam import Adam
 from intentrec.encoder.network import Features
 from intentrec.intents import spelling
 from intentrec.intents.attention import HEADS, LAYERS, attend, pool, unit
-from intentrec.training.adam import Adam
-from intentrec.training.rows import BACKGROUND, Row
+from intentrec.intents.train.rows import BACKGROUND, Row
 
 # Attention starts as a mean, which is already good; more steps than these only fit the examples' noise.
 STEPS = 8

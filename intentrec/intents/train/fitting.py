@@ -11,7 +11,7 @@ from intentrec.encoder import views
 from intentrec.intents.attention import unit
 from intentrec.intents.scoring import MEANING_SHARE
 from intentrec.intents.train.ridge import fit_ridge
-from intentrec.training.rows import BACKGROUND, Row, balanced
+from intentrec.intents.train.rows import BACKGROUND, Row, balanced
 
 # Each costs time in every parse. Bots with fewer examples than this lose nothing.
 _LANDMARKS = 1_700

@@ -7,7 +7,7 @@ import torch
 
 from intentrec.encoder import views
 from intentrec.intents.train.fitting import for_kernel
-from intentrec.training.rows import BACKGROUND, Row, balanced
+from intentrec.intents.train.rows import BACKGROUND, Row, balanced
 
 # Each costs time in every parse.
 _MOST = 1_000

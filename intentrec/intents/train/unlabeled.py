@@ -7,7 +7,7 @@ import torch
 
 from intentrec.intents.judge import ASKS
 from intentrec.intents.scoring import Scorer
-from intentrec.training.rows import Row
+from intentrec.intents.train.rows import Row
 
 ROUNDS = 2
 _NEIGHBOURS, _THEIR_VOTE = 10, 0.6

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from intentrec.declare.spec import Spec
 from intentrec.encoder.cached import CachedEncoder
 from intentrec.slots.candidates import Finder
-from intentrec.slots.train import dataset, fitting, refusal, tables, values, variants
-from intentrec.slots.train.implied import with_implied
+from intentrec.slots.train import fitting, tables, values
+from intentrec.slots.train.dataset import Dataset
 from intentrec.storage.artifact import Section
 
 # A pretrained tagger judges candidates itself, so they need little help.
-_FIRM = 2.0
+_GAIN = 2.0
 # From this many examples an intent, a tagger that starts from nothing ends up as good or better.
 _MANY = 50
 
@@ -23,25 +23,16 @@ def fit_slots(spec: Spec, encoder: CachedEncoder, pretrained: Mapping[str, NDArr
     intents = [intent for intent in spec.intents if intent.slots]
     if not intents:
         return Section({}, {})
-    supplies = values.supplies(intents, spec.language, encoder)
-    intents = [with_implied(intent, supplies[intent.name], spec.english) for intent in intents]
-    schema = tables.schema(spec, intents, supplies)
+    given = values.given_texts(intents)
+    sources = values.sources(intents, given, spec.language, encoder)
+    intents = [values.with_implied(intent, sources[intent.name], spec.english) for intent in intents]
+    schema = tables.schema(spec, intents, sources)
+    adapts = bool(pretrained) and sum(len(intent.groups) for intent in intents) < _MANY * len(intents)
+    schema = schema._replace(gain=_GAIN) if adapts else schema
+    arrays = tables.arrays(intents, schema, given)
+    dataset = Dataset(intents, schema, sources, given, Finder(schema, arrays, encoder.encoder.knows), adapts)
     known = {name: torch.tensor(array).float() for name, array in (pretrained or {}).items()}
-    examples = sum(len(intent.groups) for intent in intents)
-    adapts = bool(known) and examples < _MANY * len(intents)
-    if adapts:
-        schema = schema._replace(firm=_FIRM)
-    arrays = tables.lexicon_arrays(intents, schema)
-    arrays |= {
-        "sentences": tables.sentence_array(intents, schema),
-        "frames": tables.frame_array(intents, schema),
-    }
-    finder = Finder(schema, arrays, encoder.encoder.knows)
-    rows, words = dataset.build(intents, supplies, schema, finder, encoder, adapts)
-    if adapts:
-        arrays |= fitting.adapt(known, rows, words, schema, encoder, sum(map(variants.size, intents)))
-    else:
-        arrays |= fitting.fit(rows, words, schema)
+    arrays |= fitting.fit(dataset, known, encoder)
     if known and spec.english and spec.negation:
-        arrays |= refusal.fit(known, intents, schema, encoder)
+        arrays |= fitting.refusal(dataset, known, encoder)
     return Section({"schema": schema}, arrays)

@@ -13,9 +13,15 @@ from intentrec.slots.train import network
 def graph() -> bytes:
     import onnx
 
-    weights = network.initial(2 * len(network.LAYERS), 1, 2, torch.Generator())
-    weights["intent"] = weights["intent"][0]
-    weights["chosen"] = torch.tensor(network.LAYERS, dtype=torch.float32)
+    width = 2 * len(network.LAYERS)
+    known, names = network.initial(width), torch.zeros(2, width)
+    weights = {name: known[name] for name in network.TRUNK} | {
+        **network.from_names(known, names, torch.zeros(2, dtype=torch.int64)),
+        "intent": known["intent"][0],
+        "refusal": torch.zeros(width, 3),
+        "refusal_offset": torch.zeros(3),
+        "chosen": torch.tensor(network.LAYERS, dtype=torch.float32),
+    }
     text = {
         "layers": torch.zeros(7, 4, 2, dtype=torch.float16),
         "overlaps": torch.ones(5, 7, dtype=torch.bool),
@@ -26,11 +32,12 @@ def graph() -> bytes:
     class OneText(torch.nn.Module):
         def forward(
             self, layers: Tensor, overlaps: Tensor, shapes: Tensor, evidence: Tensor, *rest: Tensor
-        ) -> Tensor:
+        ) -> tuple[Tensor, Tensor]:
             named = dict(zip(weights, rest, strict=True))
             vectors = network.pool(layers, named["chosen"].long(), overlaps)
             hidden = network.states(named, vectors[None] @ named["project"], shapes[None], evidence[None])
-            return network.scores(named, hidden, evidence[None])[0]
+            scores = network.scores(named, hidden, evidence[None])[0]
+            return scores, vectors @ named["refusal"] + named["refusal_offset"]
 
     axes = {
         "layers": {0: "tokens", 1: "depth", 2: "width"},
@@ -39,6 +46,8 @@ def graph() -> bytes:
         "evidence": {0: "words", 1: "slots"},
         "scores": {0: "words", 1: "slots"},
         "project": {0: "features"},
+        "refusal": {0: "features"},
+        "refused": {0: "words"},
         **{name: {0: "slots"} for name in BY_LABEL},
     }
     inputs = text | weights
@@ -49,7 +58,7 @@ def graph() -> bytes:
             tuple(inputs.values()),
             file,  # type: ignore[arg-type]
             input_names=list(inputs),
-            output_names=["scores"],
+            output_names=["scores", "refused"],
             dynamic_axes=axes,
             opset_version=17,
             dynamo=False,

@@ -2,144 +2,158 @@
 
 import math
 import random
-import re
 from collections.abc import Iterator
-from typing import Any
+from itertools import islice
 
+import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from intentrec import progress
+from intentrec.adam import Adam
+from intentrec.declare.examples import render
+from intentrec.declare.spec import IntentSpec
 from intentrec.encoder.cached import CachedEncoder
-from intentrec.slots import tagger
-from intentrec.slots.schema import Schema
-from intentrec.slots.train import network, prior
-from intentrec.slots.train.batches import Batch, Encoded, Noise, Row
-from intentrec.training.adam import Adam
+from intentrec.slots import negation, tagger
+from intentrec.slots.schema import Role
+from intentrec.slots.train import batches, network, variants
+from intentrec.slots.train.batches import Batch, Noise, Sample, WordVectors
+from intentrec.slots.train.dataset import Dataset
+from intentrec.slots.train.network import Weights
+from intentrec.slots.words import Words
+from intentrec.text import spoken
 
-RATE, DECAY = 2.5e-3, 0.2
-TEXTS_PER_STEP, FEWEST_STEPS, MOST_STEPS = 4, 60, 5_000
+_MOST_TEXTS, _MOST_BYTES, _MOST_STEPS = 40_000, 1_200_000_000, 5_000
+_RATE, _DECAY = 2.5e-3, 0.2
+_TEXTS_PER_STEP, _FEWEST_STEPS = 4, 60
 # A pretrained tagger takes fewer and smaller steps the fewer examples there are, so that it forgets little.
-STEPS_PER_EXAMPLE, FEWEST_ADAPTING = 2, 20
-FULL_RATE_AT, FEWEST_EXAMPLES, MOST_EXAMPLES = 12, 5, 50  # examples an intent
-
-Arrays = dict[str, NDArray[Any]]
-
-
-def fit(rows: list[Row], words: Encoded, schema: Schema) -> Arrays:
-    """From nothing."""
-    labels = len({role.label for roles in schema.roles.values() for role in roles})
-    start = network.initial(
-        words.vectors.shape[1], len(schema.roles), labels, torch.Generator().manual_seed(0)
-    )
-    return _train(
-        start, words.standard(), rows, words, schema, FEWEST_STEPS + len(rows) // TEXTS_PER_STEP, RATE
-    )
+_STEPS_PER_EXAMPLE, _FEWEST_ADAPTING = 2, 20
+_FULL_RATE_AT, _FEWEST_EXAMPLES, _MOST_EXAMPLES = 12, 5, 50  # examples an intent
+_HEARD = 30  # sentences of an intent that the test for refusals is tried on
+_DOUBTFUL = -1.0  # log odds of a refusal
 
 
-def adapt(
-    known: network.Weights,
-    rows: list[Row],
-    words: Encoded,
-    schema: Schema,
-    encoder: CachedEncoder,
-    examples: float,
-) -> Arrays:
-    """From the pretrained weights. `examples` counts the author's."""
-    steps = FEWEST_ADAPTING + min(len(rows) // TEXTS_PER_STEP, int(STEPS_PER_EXAMPLE * examples))
-    each = min(max(examples / len(schema.roles), FEWEST_EXAMPLES), MOST_EXAMPLES)
-    start = _start(known, rows, words, schema, encoder)
-    return _train(start, known, rows, words, schema, steps, RATE * math.sqrt(each / FULL_RATE_AT))
+def fit(dataset: Dataset, pretrained: Weights, encoder: CachedEncoder) -> tagger.Arrays:
+    width, intents = batches.width(encoder), dataset.intents
+    samples, texts = dataset.build(_MOST_TEXTS, _MOST_BYTES / (2 * width))
+    words = batches.encode(texts, encoder)
+    steps, rate = _FEWEST_STEPS + len(samples) // _TEXTS_PER_STEP, _RATE
+    if dataset.adapts:
+        examples = sum(map(variants.size, intents))
+        steps = _FEWEST_ADAPTING + min(len(samples) // _TEXTS_PER_STEP, int(_STEPS_PER_EXAMPLE * examples))
+        rate *= math.sqrt(min(max(examples / len(intents), _FEWEST_EXAMPLES), _MOST_EXAMPLES) / _FULL_RATE_AT)
+    known = pretrained if dataset.adapts else network.initial(width) | words.standard()
+    by_label = {role.label: role for intent in intents for role in dataset.schema.roles[intent.name]}
+    roles = [by_label[label] for label in range(len(by_label))]
+    kinds = [dataset.schema.kinds[role.kind] for role in roles]
+    sorts = torch.tensor([network.sort(kind.open, kind.builtin) for kind in kinds])
+    names = batches.name_vectors([role.name for role in roles], encoder, known)
+    start = _start(known, names, sorts, samples, words) | {"intent": known["intent"].repeat(len(intents), 1)}
+    steps = min(steps, _MOST_STEPS) if samples else 0
+    weights = _train(start, known, roles, samples, words, steps, rate)
+    project, offset = _unstandardised(weights["project"], known)
+    weights |= {
+        "project": project,
+        "intent": weights["intent"] + offset,
+        "chosen": torch.tensor(network.LAYERS),
+    }
+    return {tagger.PREFIX + name: tensor.detach().half().numpy() for name, tensor in weights.items()}
+
+
+def _start(
+    known: Weights, names: Tensor, sorts: Tensor, samples: list[Sample], words: WordVectors
+) -> dict[str, Tensor]:
+    """The trunk, and the weights that it gives each label for its name and its examples."""
+    named = network.from_names(known, names, sorts)
+    states = torch.zeros_like(named["out"])
+    shown = sorted((sample for sample in samples if sample.gold), key=lambda sample: sample.length)
+    for first in range(0, len(shown) if known["example_out"].any() else 0, 64):
+        batch = Batch(shown[first : first + 64], words, known)
+        hidden = batch.states({**known, "hint": named["hint"][batch.labels]})
+        states[batch.labels] += batch.summed_states(hidden)
+    return {name: known[name].clone() for name in network.TRUNK} | network.with_examples(known, named, states)
 
 
 def _train(
     start: dict[str, Tensor],
-    standard: network.Weights,
-    rows: list[Row],
-    words: Encoded,
-    schema: Schema,
+    standard: Weights,
+    roles: list[Role],
+    samples: list[Sample],
+    words: WordVectors,
     steps: int,
     rate: float,
-) -> Arrays:
-    traits, count = _traits(schema)
-    start |= {f"{name}_shared": torch.zeros(count, 3 * network.HIDDEN) for name in ("out", "hint")}
-    parameters = {name: tensor.requires_grad_() for name, tensor in start.items()}
-    steps = min(steps, MOST_STEPS) if rows else 0
-    optimizer, noise = Adam(parameters.values(), rate, DECAY), Noise()
-    batches = _batches(rows, 16 if len(rows) < 5_000 else 32)
-    for step in progress.track(range(steps), "Learning slots", steps):
-        batch = Batch(chosen := next(batches), words, standard)
-        weights = _selected(parameters, traits, batch.labels)
-        weights["intent"] = weights["intent"][[row.intent for row in chosen], None]
-        batch.loss(weights, batch.states(weights, noise)).backward()
-        optimizer.step(min((step + 1) / (0.1 * steps), (steps - step) / (0.9 * steps)))
-    with torch.no_grad():
-        return _for_graph(_selected(parameters, traits, torch.arange(len(traits))), standard)
-
-
-def _start(
-    known: network.Weights, rows: list[Row], words: Encoded, schema: Schema, encoder: CachedEncoder
 ) -> dict[str, Tensor]:
-    """The pretrained weights, with those that they give each label for its name and its examples."""
-    roles = [role for _, role in sorted({r.label: r for own in schema.roles.values() for r in own}.items())]
-    kinds = [schema.kinds[role.kind] for role in roles]
-    sorts = torch.tensor([prior.sort(kind.open, kind.builtin) for kind in kinds])
-    named = prior.from_names(known, prior.name_vectors([role.name for role in roles], encoder), sorts)
-    sums = torch.zeros_like(named["out"])
-    shown = sorted((row for row in rows if row.gold), key=lambda row: row.length)
-    for first in range(0, len(shown), 64):
-        batch = Batch(shown[first : first + 64], words, known)
-        sums[batch.labels] += prior.summed(
-            batch, batch.states({**known, "hint": named["hint"][batch.labels]})
-        )
-    own = {name: known[name] for name in prior.TRUNK} | prior.with_examples(known, named, sums)
-    return own | {"intent": known["intent"].repeat(len(schema.roles), 1)}
+    traits = _traits(roles)
+    start |= {f"{name}_shared": torch.zeros(traits.shape[1], 3 * network.HIDDEN) for name in ("out", "hint")}
+    optimizer, noise = Adam([tensor.requires_grad_() for tensor in start.values()], rate, _DECAY), Noise()
+    shuffled = _batches(samples, 16 if len(samples) < 5_000 else 32)
+    for step in progress.track(range(steps), "Learning slots", steps):
+        batch = Batch(chosen := next(shuffled), words, standard, noise)
+        weights = _selected(start, traits, batch.labels)
+        weights["intent"] = weights["intent"][[sample.intent for sample in chosen], None]
+        batch.loss(weights, batch.states(weights)).backward()
+        optimizer.step(min((step + 1) / (0.1 * steps), (steps - step) / (0.9 * steps)))
+    return _selected(start, traits, torch.arange(len(roles)))
 
 
-def _batches(rows: list[Row], size: int) -> Iterator[list[Row]]:
+def _batches(samples: list[Sample], size: int) -> Iterator[list[Sample]]:
     """Texts of about one length go together, so that little is spent on padding."""
     rng = random.Random(0)
     while True:
-        order = sorted(rows, key=lambda row: row.length * rng.uniform(0.8, 1.2))
-        batches = [order[start : start + size] for start in range(0, len(order), size)]
-        rng.shuffle(batches)
-        yield from batches
+        order = sorted(samples, key=lambda sample: sample.length * rng.uniform(0.8, 1.2))
+        cut = [order[start : start + size] for start in range(0, len(order), size)]
+        rng.shuffle(cut)
+        yield from cut
 
 
-def _traits(schema: Schema) -> tuple[Tensor, int]:
-    """What labels have in common, and how many such traits there are. Trait 0 is padding.
+def _traits(roles: list[Role]) -> Tensor:
+    """(labels, traits): what labels have in common.
 
     A label's weights are its own plus those of its traits, so that few examples go further. The traits are
     being a slot at all, its entity, and the words of its name: `return_date` learns from `return_time`.
     """
-    numbers: dict[object, int] = {}
-    found = {
-        role.label: [
-            numbers.setdefault(trait, len(numbers) + 1)
-            for trait in ("", role.kind, *dict.fromkeys(re.findall(r"[^\W_]+", role.name.lower())[:6]))
-        ]
-        for roles in schema.roles.values()
-        for role in roles
-    }
-    width = max(map(len, found.values()))
-    return torch.tensor([row + [0] * (width - len(row)) for _, row in sorted(found.items())]), len(
-        numbers
-    ) + 1
+    own = [("", role.kind, *spoken(role.name).split()[:6]) for role in roles]
+    columns = dict.fromkeys(trait for traits in own for trait in traits)
+    return torch.tensor([[trait in traits for trait in columns] for traits in own]).float()
 
 
 def _selected(parameters: dict[str, Tensor], traits: Tensor, labels: Tensor) -> dict[str, Tensor]:
     """The weights for these labels alone, each with those of its traits added."""
     weights = parameters | {name: parameters[name].index_select(0, labels) for name in tagger.BY_LABEL}
     for name in ("out", "hint"):
-        shared = torch.nn.functional.embedding(traits[labels], weights.pop(f"{name}_shared"), padding_idx=0)
-        weights[name] = weights[name] + shared.sum(1).view_as(weights[name])
+        shared = traits[labels] @ weights.pop(f"{name}_shared")
+        weights[name] = weights[name] + shared.view_as(weights[name])
     return weights
 
 
-def _for_graph(weights: dict[str, Tensor], standard: network.Weights) -> Arrays:
-    """The graph takes features that are not standardised."""
-    weights["project"] = weights["project"] * standard["scale"][:, None]
-    weights["intent"] = weights["intent"] - standard["mean"] @ weights["project"].half().float()
-    weights["chosen"] = torch.tensor(network.LAYERS)
-    return {tagger.PREFIX + name: tensor.detach().half().numpy() for name, tensor in weights.items()}
+def _unstandardised(matrix: Tensor, standard: Weights) -> tuple[Tensor, Tensor]:
+    """The matrix and the offset that make the same of the encoder's own vectors. Rows are their width."""
+    scaled = (matrix * standard["scale"][:, None]).half().float()
+    return scaled, -standard["mean"] @ scaled
+
+
+def refusal(dataset: Dataset, pretrained: Weights, encoder: CachedEncoder) -> tagger.Arrays:
+    """It is off for an intent whose own examples sound like refusals: "take {item} off my list"."""
+    weight, offset = _unstandardised(pretrained["refusal"], pretrained)
+    bias = pretrained["refusal_bias"]
+
+    def sounds_refusing(intent: IntentSpec) -> bool:
+        examples = [
+            render(one, intent, dataset.schema.language) for one in islice(intent.sentences(), _HEARD)
+        ]
+        texts = [Words(example.text) for example in examples]
+        by_word = batches.encode(texts, encoder).vectors.float() @ weight + offset
+        for example, words, own in zip(examples, texts, by_word.split([*map(len, texts)]), strict=True):
+            spans = (words.covering(start, end) for start, end, _ in example.mentions)
+            places = [(first, stop, 0) for first, stop in spans if first < stop]
+            odds = np.array(negation.Heard(own.numpy(), float(bias)).odds(places))
+            if (odds > _DOUBTFUL)[~np.array(negation.negated(words, places), bool)].any():
+                return True
+        return False
+
+    return {
+        "refusal.weight": weight.half().numpy(),
+        "refusal.offset": offset.numpy(),
+        "refusal.bias": bias.reshape(1).numpy(),
+        "refusal.intents": np.array([not sounds_refusing(intent) for intent in dataset.intents], np.uint8),
+    }

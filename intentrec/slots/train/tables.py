@@ -8,27 +8,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from intentrec.declare.examples import write
 from intentrec.declare.spec import EntitySpec, Gap, IntentSpec, Sentence, Spec, dump_default
-from intentrec.slots import cues, declared, lexicon, lines, negation
+from intentrec.slots import declared, lexicon, lines, negation, scored
 from intentrec.slots.schema import Kind, Role, Schema
-from intentrec.slots.train.values import Supplies, is_open
+from intentrec.slots.train.values import Given, Sources, is_open
 from intentrec.slots.words import Words
-from intentrec.training import pools
-from intentrec.training.examples import write
-
-Arrays = dict[str, NDArray[Any]]
 
 _SAMPLED = 2_000  # sentences of an intent that are read for its cues and frames
 _FRAMED = 30  # examples of an intent, past which the tagger knows the edges of its values better
 
 
-def entities(intents: list[IntentSpec]) -> list[EntitySpec]:
+def _entities(intents: list[IntentSpec]) -> list[EntitySpec]:
     found = {slot.entity.digest: slot.entity for intent in intents for slot in intent.slots}
     return list(found.values())
 
 
-def schema(spec: Spec, intents: list[IntentSpec], supplies: Supplies) -> Schema:
-    known = entities(intents)
+def schema(spec: Spec, intents: list[IntentSpec], sources: Sources) -> Schema:
+    known = _entities(intents)
     numbers = {entity.digest: number for number, entity in enumerate(known)}
     labels: dict[tuple[str, int], int] = {}
     roles = {}
@@ -44,14 +41,14 @@ def schema(spec: Spec, intents: list[IntentSpec], supplies: Supplies) -> Schema:
                 dump_default(slot.default),
                 slot.many,
                 spec.english and spec.negation and slot.name not in exclusions,
-                supplies[intent.name][slot.name].free,
-                supplies[intent.name][slot.name].prose,
+                sources[intent.name][slot.name].free,
+                sources[intent.name][slot.name].prose,
                 usual[slot.name],
                 slot.name in shown,
             )
             for slot in intent.slots
         ]
-    countable = {s.entity.digest for i in intents for s in i.slots if supplies[i.name][s.name].countable}
+    countable = {s.entity.digest for i in intents for s in i.slots if sources[i.name][s.name].countable}
     kinds = [
         Kind(
             e.name,
@@ -88,9 +85,11 @@ def _usage(intent: IntentSpec) -> tuple[dict[str, list[str]], set[str]]:
         for first, stop, slot in spans:
             if intent.slots[slot].entity.builtin == "number":
                 following = "".join(words.folded[stop : stop + 1])
-                before[names[slot]].update(filter(None, map(cues.unit, (following, names[slot].lower()))))
+                before[names[slot]].update(
+                    filter(None, map(scored.unit_cue, (following, names[slot].lower())))
+                )
             if first not in stops and words.folded[first - 1].isalpha():
-                before[names[slot]][cues.before(words, first)] += 1
+                before[names[slot]][scored.cue_before(words, first)] += 1
     usual = {
         name: sorted(word for word, count in words.items() if count > 2 or 20 * count >= words.total())
         for name, words in before.items()
@@ -98,19 +97,14 @@ def _usage(intent: IntentSpec) -> tuple[dict[str, list[str]], set[str]]:
     return usual, {name for name, surplus in balance.items() if surplus >= 0} - contrasted
 
 
-def lexicon_arrays(intents: list[IntentSpec], schema: Schema) -> Arrays:
-    seen = (
-        (role.kind, text)
-        for intent in intents
-        for role in schema.roles[intent.name]
-        if schema.kinds[role.kind].open
-        for text in pools.given_counts(intent)[role.name]
-    )
-    listed = {kind: entity.values for kind, entity in enumerate(entities(intents))}
-    return lexicon.pack(listed, schema.kinds, seen)
+def arrays(intents: list[IntentSpec], schema: Schema, given: Given) -> dict[str, NDArray[Any]]:
+    known = _entities(intents)
+    seen = ((kind, text) for kind, entity in enumerate(known) for text in given.get(entity.digest, ()))
+    listed = lexicon.pack({kind: entity.values for kind, entity in enumerate(known)}, schema.kinds, seen)
+    return listed | {"sentences": _sentences(intents, schema), "frames": _frames(intents, schema)}
 
 
-def sentence_array(intents: list[IntentSpec], schema: Schema) -> NDArray[np.uint8]:
+def _sentences(intents: list[IntentSpec], schema: Schema) -> NDArray[np.uint8]:
     found = {
         f"{row} {_line(sentence, schema.roles[intent.name])}"
         for row, intent in enumerate(intents)
@@ -120,7 +114,7 @@ def sentence_array(intents: list[IntentSpec], schema: Schema) -> NDArray[np.uint
     return lines.pack(sorted({line.partition("\t")[0]: line for line in sorted(found, key=_marks)}.values()))
 
 
-def frame_array(intents: list[IntentSpec], schema: Schema) -> NDArray[np.uint8]:
+def _frames(intents: list[IntentSpec], schema: Schema) -> NDArray[np.uint8]:
     """The sentences that have free text and words of their own, with all their gaps emptied."""
     found = set()
     for row, intent in enumerate(intents):

@@ -1,4 +1,4 @@
-"""What the slot rules know of English. Other languages go without these rules."""
+"""What the rules for slots and dialogue know of English. Other languages go without these rules."""
 
 import re
 
@@ -19,6 +19,15 @@ FUNCTION_WORDS = frozenset(
 )
 
 ARTICLES = frozenset(["a", "an", "the", "my"])
+PREPOSITIONS = frozenset(
+    """
+    about after around at before between by called for from in into named near of on onto over since till to
+    under until via with without
+    """.split()  # noqa: SIM905
+)
+NO, OR, POSSESSIVE = "no", "or", ["'", "s"]
+# After a value: what refuses it, and what carries a list on.
+FREE_OF, LIST_GOES_ON = ["-", "free"], ([","], ["or"], ["nor"], ["and"])
 
 # Names that are everyday words too.
 _HOMOGRAPHS = frozenset(
@@ -60,6 +69,7 @@ POINTING = re.compile(
     r"(?<!\S)(?:it|that|them|(?:that|this) one) (?:(?:[^\w\s]|please|now|then|for me|thanks) )*$"
 )
 # "Change it to Oslo" names no destination.
+CHANGE_CUE = "change to"
 CHANGE_TO = re.compile(r"(?<!\S)(?:change|switch|move|set|update|correct) (?:(?!to )\S+ ){0,3}to $")
 
 # What stands round a bare answer.
@@ -97,3 +107,8 @@ LINKING_WORDS = frozenset(
 def may_be_a_word(typed: list[str], value: object) -> bool:
     """Whether a listed name, typed without its capital, is as likely to be the everyday word."""
     return len(typed) == 1 and typed[0] in _HOMOGRAPHS and value == typed[0].title()
+
+
+def singular(word: str) -> str:
+    """Enough to make "room" and "rooms" one."""
+    return word.removesuffix("s")

@@ -1,12 +1,13 @@
-"""One text, read for the slots of one intent."""
+"""One text with the scores of one intent's slots, and the choice among them."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 
+from intentrec.lang.en import slots as english
 from intentrec.result import EntityMatch
-from intentrec.slots import brackets, cues, decoder, english
+from intentrec.slots import decoder
 from intentrec.slots.decoder import BARRED, Span
 from intentrec.slots.lexicon import Candidate
 from intentrec.slots.schema import Kind, Role, Schema
@@ -14,7 +15,7 @@ from intentrec.slots.tagger import END, INSIDE, START, Scores
 from intentrec.slots.words import Words
 
 # In the units of the tagger's scores, which are log odds.
-FIRM_WORD = 1.0  # for each word of a firm match, so that the longer one wins
+SURE_WORD = 1.0  # for each word of a sure match, so that the longer one wins
 MEASURED = 6.0  # against a number that is part of a time or a price
 EXPECTED = 3.0  # for a value of a slot that the bot asked for
 REPEAT = 4.0  # against a second value in a slot that takes one
@@ -22,7 +23,7 @@ ACCEPTED = 2.0  # what a proposal needs, since a wrong amount costs more than a 
 CERTAIN = 1e3
 
 
-class Reading:
+class ScoredText:
     """Weighs the tagger's scores with the candidates, and has the decoder settle them."""
 
     def __init__(
@@ -34,18 +35,19 @@ class Reading:
         scores: Scores,
         ordinary: Collection[str],
     ) -> None:
-        kinds, self._gain = schema.kinds, schema.firm
+        kinds, self._gain = schema.kinds, schema.gain
         self.words, self.roles, self._kinds, self._ordinary = words, roles, kinds, ordinary
         self.tagged = scores
         self._candidates = {(found.first, found.stop, found.kind): found for found in candidates}
+        self._open = [kinds[role.kind].open for role in roles]
         self._scores = scores.copy()
         # A time or a price takes more to match than the number in it.
         measures = (found for found in candidates if kinds[found.kind].builtin not in (None, "number"))
-        self._measured = {at for found in measures if found.firm for at in range(found.first, found.stop)}
-        self.firm = [
+        self._measured = {at for found in measures if found.sure for at in range(found.first, found.stop)}
+        self.sure = [
             self._weigh(candidate, slot)
             for candidate in candidates
-            if candidate.firm
+            if candidate.sure
             for slot, role in enumerate(roles)
             if role.kind == candidate.kind
         ]
@@ -53,12 +55,12 @@ class Reading:
         self._proposed = [
             Span(found.first, found.stop, slot, decoder.score(scores, found.first, found.stop, slot))
             for found in candidates
-            if not (found.firm or kinds[found.kind].open)
+            if not (found.sure or kinds[found.kind].open)
             for slot, role in enumerate(roles)
             if role.kind == found.kind
         ]
-        for slot, role in enumerate(roles):
-            if not kinds[role.kind].open:
+        for slot, is_open in enumerate(self._open):
+            if not is_open:
                 self._scores[:, slot, START] = BARRED
         if emoji := words.emoji():
             # Only free text can have one between its words.
@@ -66,7 +68,7 @@ class Reading:
 
     def close(self, slots: Collection[int]) -> None:
         """These slots are to get no value."""
-        self.firm = [span for span in self.firm if span.slot not in slots]
+        self.sure = [span for span in self.sure if span.slot not in slots]
         self._proposed = [span for span in self._proposed if span.slot not in slots]
         self._scores[:, list(slots), START] = BARRED
 
@@ -80,13 +82,13 @@ class Reading:
         typed = self.words.typed[first:stop]
         everyday = self.is_ordinary(first, stop) and any(map(str.isalpha, typed))
         if not (everyday or english.may_be_a_word(typed, candidate.value)):
-            score += self._gain + FIRM_WORD * (stop - first)
+            score += self._gain + SURE_WORD * (stop - first)
         if self._kinds[candidate.kind].builtin == "number" and first in self._measured:
             score -= MEASURED
         if self._kinds[candidate.kind].open:
             # An unlisted value may hold a listed one ("New Jersey") and gains as much, but may not cut one.
             column = self._scores[first:stop, slot]
-            column[0, INSIDE] += score - FIRM_WORD - decoder.score(self.tagged, first, stop, slot)
+            column[0, INSIDE] += score - SURE_WORD - decoder.score(self.tagged, first, stop, slot)
             column[1:, START] = column[:-1, END] = BARRED
         return Span(first, stop, slot, score)
 
@@ -103,23 +105,23 @@ class Reading:
         return True
 
     def declared(self, gaps: list[tuple[int, int, int]]) -> list[Span]:
-        """The author's own gaps, and firm matches in the other words for the slots that are left."""
+        """The author's own gaps, and sure matches in the other words for the slots that are left."""
         taken = {slot for _, _, slot in gaps if not self.roles[slot].many}
-        spans = [span for span in self.firm if span.slot not in taken]
+        spans = [span for span in self.sure if span.slot not in taken]
         for first, stop, slot in gaps:
             if self.kind(slot).open:
                 spans.append(Span(first, stop, slot, CERTAIN))
             else:
                 own = (
                     span
-                    for span in (*self.firm, *self._proposed)
+                    for span in (*self.sure, *self._proposed)
                     if span.slot == slot and span.first < stop and first < span.stop
                 )
                 spans += [span._replace(score=CERTAIN + span.score) for span in own]
         return decoder.settle(spans, len(self.words))
 
     def decode(self, expected: Sequence[int] = ()) -> list[Span]:
-        scores, fixed = self._scores, self.firm
+        scores, fixed = self._scores, self.sure
         if expected:
             scores = scores.copy()
             scores[:, expected, START] += EXPECTED
@@ -154,28 +156,31 @@ class Reading:
         """Between slots that could take a value, a cue outranks the tagger. "Oslo or Porto" has one role."""
         for position, span in enumerate(spans):
             role, before = self.roles[span.slot], spans[position - 1]
-            joined = position and self.words.folded[before.stop : span.first] == ["or"]
+            joined = position and self.words.folded[before.stop : span.first] == [english.OR]
             if joined and self.roles[before.slot].kind == role.kind:
                 spans[position] = span._replace(slot=before.slot)
-            elif not role.many and len(slots := self._cued(span)) == 1:
+            elif not role.many and len(self._rivals(span)) > 1 and len(slots := self._cued(span)) == 1:
                 spans[position] = span._replace(slot=slots[0])
         return spans
 
     def _cued(self, span: Span) -> list[int]:
         """The slots that could take the span, and that have its cue in the examples."""
-        rivals = [slot for slot in range(len(self.roles)) if self._could_take(span, slot)]
+        rivals = self._rivals(span)
         following = "".join(self.words.folded[span.stop : span.stop + 1])
-        for cue in (cues.unit(following), cues.before(self.words, span.first)):
+        for cue in (unit_cue(following), cue_before(self.words, span.first)):
             if slots := [slot for slot in rivals if cue in self.roles[slot].cues]:
                 return slots
         return []
 
-    def _could_take(self, span: Span, slot: int) -> bool:
-        """Another role of its entity can, and so can another built-in that reads the same words."""
-        if self.roles[slot].kind == self.roles[span.slot].kind:
-            return True
-        built_in = self.kind(slot).builtin and self.kind(span.slot).builtin
-        return bool(built_in and self._candidate(span._replace(slot=slot)))
+    def _rivals(self, span: Span) -> list[int]:
+        """The roles of its entity, and those of other built-ins that read the same words."""
+        first, stop, kinds, own = span.first, span.stop, self._kinds, self.roles[span.slot].kind
+        return [
+            slot
+            for slot, kind in enumerate(role.kind for role in self.roles)
+            if kind == own
+            or (kinds[own].builtin and kinds[kind].builtin and (first, stop, kind) in self._candidates)
+        ]
 
     def is_announced(self, span: Span) -> bool:
         return span.slot in self._cued(span)
@@ -190,14 +195,12 @@ class Reading:
         return [
             span
             if self._candidate(span)
-            else Span(
-                *brackets.balance(self.words.typed, span.first, span.stop, limit), span.slot, span.score
-            )
+            else Span(*decoder.balance(self.words.typed, span.first, span.stop, limit), span.slot, span.score)
             for span, limit in zip(spans, limits, strict=False)
         ]
 
     def _settle(self, scores: Scores, fixed: list[Span]) -> list[Span]:
-        learned = decoder.learned(scores)
+        learned = decoder.learned(scores) if any(self._open) else []
         spans = decoder.settle([*fixed, *learned], len(self.words))
         if all(map(self._admits, spans)):
             return spans
@@ -217,9 +220,9 @@ class Reading:
     def _candidate(self, span: Span) -> Candidate | None:
         return self._candidates.get((span.first, span.stop, self.roles[span.slot].kind))
 
-    def is_firm(self, span: Span) -> bool:
+    def is_sure(self, span: Span) -> bool:
         candidate = self._candidate(span)
-        return candidate is not None and candidate.firm
+        return candidate is not None and candidate.sure
 
     def match(self, span: Span, negated: bool) -> EntityMatch:
         role, text = self.roles[span.slot], self.words.text
@@ -230,3 +233,20 @@ class Reading:
         return EntityMatch(
             role.name, self._kinds[role.kind].name, value, text[start:end], start, end, negated
         )
+
+
+def cue_before(words: Words, first: int) -> str:
+    """The word that announces a value that starts here. In "to my savings" it is "to".
+
+    The examples show which cues go with which slot.
+    """
+    if first > 1 and words.folded[first - 1] in english.ARTICLES:
+        first -= 1
+    cue = words.folded[first - 1] if first else ""
+    changes = english.CHANGE_TO.search(words.phrase(max(0, first - 5), first))
+    return english.CHANGE_CUE if changes else cue
+
+
+def unit_cue(word: str) -> str:
+    """The word after a number says what it counts, and is a surer cue."""
+    return "" if word in english.FUNCTION_WORDS or not word.isalpha() else f"#{english.singular(word)}"

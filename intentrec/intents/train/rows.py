@@ -1,15 +1,13 @@
 """The texts that the intent head learns from."""
 
-import zlib
-from collections.abc import Iterable, Sequence
-from importlib import resources
-from typing import NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from intentrec.declare.examples import render
+from intentrec.declare.pools import sample
 from intentrec.declare.spec import Gap, IntentSpec, Spec, show
+from intentrec.lang.en import stand_ins
 from intentrec.text import spoken
-from intentrec.training.examples import render
-
-T = TypeVar("T")
 
 # A template's sentences are much alike, so a sample teaches as much, and cannot crowd out a small intent.
 _PER_TEMPLATE = 16
@@ -27,16 +25,6 @@ class Row(NamedTuple):
     label: int  # an intent's index; the number of intents for a None example; or BACKGROUND
     weight: float = 1.0
     written: str | None = None  # an example as its author has it, with `{slot}` where `text` has a stand-in
-
-
-def sample(items: Iterable[T], size: int) -> list[T]:
-    """A choice that depends on each item alone, so that an edit leaves the other choices cached."""
-    items = list(items)
-    if len(items) <= size:
-        return items
-    return sorted(
-        items, key=lambda item: zlib.crc32(ascii(item[0] if isinstance(item, Row) else item).encode())
-    )[:size]
 
 
 def by_label(rows: Sequence[Row]) -> dict[int, list[Row]]:
@@ -73,9 +61,7 @@ def declared_rows(spec: Spec) -> list[Row]:
 
 
 def background_rows() -> list[Row]:
-    """Model-written messages on many topics, which stand for everything that a bot is not about."""
-    lines = resources.files("intentrec.training").joinpath("background.txt").read_text("utf-8").splitlines()
-    return [Row(line, BACKGROUND) for line in lines]
+    return [Row(text, BACKGROUND) for text in stand_ins.background()]
 
 
 def _described(intent: IntentSpec, label: int, few: bool) -> list[Row]:

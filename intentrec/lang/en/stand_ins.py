@@ -1,7 +1,9 @@
-"""Model-written values that stand in for the ones that an author did not list."""
+"""Model-written values and phrases that stand in for those that an author did not write."""
 
-import re
+from importlib import resources
 from typing import NamedTuple
+
+from intentrec.text import spoken
 
 
 class Family(NamedTuple):
@@ -146,6 +148,44 @@ def split(text: str) -> tuple[str, ...]:
     return tuple(item.strip() for item in text.split("|"))
 
 
+# The words that announce a value that no example shows, by a word of its slot's name or description.
+CUES_BY_NAME = {
+    "from": ("from", "origin", "source", "sender", "departure"),
+    "to": ("to", "destination", "target", "recipient", "payee"),
+}
+# By the family of its stand-ins.
+CUES_BY_FAMILY = {
+    "place": ("in", "for", "to", "at"),
+    "address": ("to", "at"),
+    "room": ("in", "for"),
+    "business": ("at", "from", "with"),
+    "person": ("to", "for", "with"),
+    "text": ("that", "saying", "to", "about"),
+    "title": ("called", "for", "about"),
+    "language": ("in", "into", "to"),
+}
+OTHER_CUES = ("for", "to", "with")
+# What can follow a preposition without being a value.
+DECOYS = split(
+    """
+    relax | eat | start | book something | sort this out | try | move | plan ahead | make a change | pay |
+    him | my friend | the usual | general | everyone | a bit | my sister | that one | somewhere nice |
+    something else | the rest | see my family | go | be honest | a while | the same | our team |
+    whatever you have | get away | my boss | visit a friend | the office party | total | a moment |
+    the way | real | lots of people | leave | a good price | the future | my area
+    """
+)
+ANSWERS = split("it's {} | make it {} | no, {} | actually {} | maybe {} | how about {} | {} please")
+CLOSERS = split("please | , please | , thanks | for me | ? | . | !")
+JOINTS = " and ", " and ", ", "
+REFUSALS = split("but no | without | and no | , no | but not | , hold the | instead of")
+
+
+def background() -> list[str]:
+    """Messages on many topics, which stand for everything that a bot is not about."""
+    return resources.files(__package__).joinpath("background.txt").read_text("utf-8").splitlines()
+
+
 def values(family: str) -> tuple[str, ...]:
     return split(FAMILIES[family].values)
 
@@ -153,8 +193,7 @@ def values(family: str) -> tuple[str, ...]:
 def named(*names: str) -> str | None:
     """The family that the first telling name points to. In `song_name`, `name` says less than `song`."""
     for name in names:
-        words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
-        for word in sorted(words, key=lambda word: word != "name")[::-1]:
+        for word in sorted(spoken(name).split(), key=lambda word: word != "name")[::-1]:
             for family, known in FAMILIES.items():
                 if {word, word.removesuffix("s")} & set(known.names.split()):
                     return family

@@ -6,14 +6,14 @@ from typing import Any
 
 from intentrec.declare.spec import restore_default
 from intentrec.encoder.network import Encoder, Features
+from intentrec.lang.en import slots as english
 from intentrec.result import EntityMatch
-from intentrec.slots import answers, english, free_text, negation
+from intentrec.slots import answers, declared, negation
 from intentrec.slots.candidates import Finder
-from intentrec.slots.declared import Declared
+from intentrec.slots.declared import Sentences
 from intentrec.slots.lexicon import Candidate, Lexicon
-from intentrec.slots.reading import Reading
-from intentrec.slots.refusal import Refusals
 from intentrec.slots.schema import Role, Schema
+from intentrec.slots.scored import ScoredText
 from intentrec.slots.tagger import WINDOW, Tagger
 from intentrec.slots.words import Words
 from intentrec.storage.artifact import Section
@@ -24,16 +24,15 @@ from intentrec.values import from_json, to_json
 _NOT_LISTED = "it is not listed, in the model or in this call's values"
 
 
-class Reader:
+class Extractor:
     def __init__(self, section: Section, encoder: Encoder) -> None:
         self.schema = schema = Schema.restore(section.meta["schema"])
         self.english = is_english(schema.language)
         self._ordinary = english.FUNCTION_WORDS if self.english else frozenset()
         self._rows = {intent: row for row, intent in enumerate(schema.roles)}
         self._finder = Finder(schema, section.arrays, encoder.knows)
-        self._declared = Declared(section.arrays["sentences"])
-        self._frames = Declared(section.arrays["frames"])
-        self._refusals = Refusals(section.arrays) if "refusal.weight" in section.arrays else None
+        self._declared = Sentences(section.arrays["sentences"])
+        self._frames = Sentences(section.arrays["frames"])
         self._tagger = Tagger(schema, section.arrays)
 
     def anywhere(self, words: Words) -> list[EntityMatch]:
@@ -42,7 +41,7 @@ class Reader:
         found = self._finder.find(words, range(len(kinds)), None, typos=False)
         for candidate in sorted(found, key=lambda candidate: (candidate.first, -candidate.stop)):
             ordinary = self._ordinary.issuperset(words.folded[candidate.first : candidate.stop])
-            if candidate.firm and not ordinary and (not kept or kept[-1].stop <= candidate.first):
+            if candidate.sure and not ordinary and (not kept or kept[-1].stop <= candidate.first):
                 kept.append(candidate)
         flags = negation.negated(words, [candidate[:3] for candidate in kept])
         return [
@@ -70,7 +69,7 @@ class Reader:
         expected = [roles[slot].kind for slot in slots]
         candidates = self._finder.find(words, kinds, turn.now, expected, extra=turn.values)
         row = self._rows[intent]
-        values = [found for found in candidates if found.firm or not self.schema.kinds[found.kind].open]
+        values = [found for found in candidates if found.sure or not self.schema.kinds[found.kind].open]
         gaps = self._declared.spans(row, words, values)
         if gaps:
             candidates = self._for_gaps(
@@ -87,32 +86,25 @@ class Reader:
                 and english.may_be_a_word(words.typed[found.first : found.stop], found.value)
             )
         ]
-        scores = self._tagger.scores(intent, words, features, hints)
-        reading = Reading(words, roles, self.schema, candidates, scores, self._ordinary)
+        scores, heard = self._tagger.tag(intent, words, features, hints)
+        scored = ScoredText(words, roles, self.schema, candidates, scores, self._ordinary)
         if slots and (gaps is None or any(gap[:2] == answers.core(words, self.english) for gap in gaps)):
             kept = [slot for slot, role in enumerate(roles) if role.name in filled]
-            spans = answers.read(reading, slots, kept, self.english, guess)
+            spans = answers.read(scored, slots, kept, self.english, guess)
         elif gaps is not None:
-            spans = reading.declared(gaps)
+            spans = scored.declared(gaps)
         else:
-            spans = reading.decode()
+            spans = scored.decode()
             if len(words) <= WINDOW and self._frames.has(row):
-                spans = free_text.whole(
-                    reading, spans, self._frames, row, answers.core(words, self.english)[1]
+                spans = declared.with_whole_text(
+                    scored, spans, self._frames, row, answers.core(words, self.english)[1]
                 )
         places = [span[:3] for span in spans]
-        heard = []
         # In a declined request, every value sounds refused.
-        if (
-            self._refusals
-            and len(words) <= WINDOW
-            and gaps is None
-            and cues is not negation.IN_DECLINED_REQUEST
-        ):
-            heard = self._refusals.among(places, row, roles, words, features)
-        flags = negation.negated(words, places, cues, heard)
+        listens = gaps is None and cues is not negation.IN_DECLINED_REQUEST
+        flags = negation.negated(words, places, cues, heard.among(places, roles) if heard and listens else ())
         return [
-            reading.match(span, flag and roles[span.slot].negatable)
+            scored.match(span, flag and roles[span.slot].negatable)
             for span, flag in zip(spans, flags, strict=True)
         ]
 
@@ -139,7 +131,7 @@ class Reader:
         found: dict[str, list[tuple[int, int, str]]] = {}
         for intent, roles in self.schema.roles.items() if listed else ():
             names = {role.kind: role.name for role in roles}
-            if spans := [(c.start, c.end, names[c.kind]) for c in listed if c.firm and c.kind in names]:
+            if spans := [(c.start, c.end, names[c.kind]) for c in listed if c.sure and c.kind in names]:
                 found[intent] = spans
         return found
 
@@ -150,7 +142,7 @@ class Reader:
                     return True
                 words = Words(match.text)
                 found = self._finder.find_listed(words, [role.kind], extra=turn.values)
-                return any(c.firm and c.stop - c.first == len(words) for c in found)
+                return any(c.sure and c.stop - c.first == len(words) for c in found)
         return False
 
     def from_json(self, role: Role, data: object, extra: Sequence[Lexicon], whole: bool) -> Any:

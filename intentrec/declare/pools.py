@@ -1,4 +1,4 @@
-"""Choosing values for gaps, so that a choice survives nearly every edit and its text stays cached."""
+"""Choosing values for gaps, and samples, so that a choice survives most edits and its text stays cached."""
 
 import heapq
 import weakref
@@ -11,14 +11,23 @@ from typing import TypeVar
 import numpy as np
 
 from intentrec import builtin
+from intentrec.declare import pattern_samples
 from intentrec.declare.spec import EntitySpec, Gap, IntentSpec, SlotSpec
+from intentrec.lang.en import stand_ins
 from intentrec.text import stable_hash
-from intentrec.training import pattern_samples, stand_ins
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 _MOST = 1024
+
+
+def sample(items: Iterable[V], size: int) -> list[V]:
+    """A choice that depends on each item alone, or on its text where it has one."""
+    items = list(items)
+    if len(items) <= size:
+        return items
+    return sorted(items, key=lambda item: zlib.crc32(ascii(getattr(item, "text", item)).encode()))[:size]
 
 
 class Pool:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from intentrec.declare import pools
 from intentrec.declare.spec import Gap, IntentSpec, Sentence
 from intentrec.text import MAX_EXAMPLE_LENGTH, stable_hash
-from intentrec.training import pools
 
 
 class Mention(NamedTuple):
