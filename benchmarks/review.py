@@ -13,7 +13,7 @@ from statistics import fmean
 from accuracy.corpora import Corpora, scores, trained
 
 from intentrec.bench import protocols
-from intentrec.formats.logs import Entry
+from intentrec.formats import Entry
 from intentrec.report.review import review
 
 KNOWN, GROUPS, PURE, LABELS = 50, 15, 0.8, 100

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from intentrec.bundle import Model, load
     from intentrec.explanation import Explanation
 
+__version__ = "0.1.0"
+
 # These bring numpy and the encoder's runtime, which a process that only declares can do without.
 _ON_FIRST_USE = {"TrainReport": "building", "Model": "bundle", "load": "bundle", "Explanation": "explanation"}
 

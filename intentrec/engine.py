@@ -6,12 +6,11 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from intentrec.after import restore
 from intentrec.encoder.network import Encoder
 from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.intents.decision import Decider, Outcome
 from intentrec.intents.reading import Reader
-from intentrec.result import Result
+from intentrec.result import Result, restore
 from intentrec.slots import SlotFiller
 from intentrec.storage.artifact import Artifact
 from intentrec.text import MAX_TEXT_LENGTH

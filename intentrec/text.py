@@ -3,6 +3,10 @@
 import hashlib
 import re
 import unicodedata
+import warnings
+from collections.abc import Iterable
+
+from intentrec.errors import IntentRecWarning
 
 MAX_TEXT_LENGTH, MAX_EXAMPLE_LENGTH = 20_000, 2_000
 
@@ -25,6 +29,22 @@ _DECORATION = re.compile(
 _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|\ufe0f")
 _UNUSUAL = re.compile(r"[^ -%'-)+-;=?A-Za-z]")
 _KEY_TOKEN = re.compile(rf"[^\W{UNSPACED}]+|[^\w\s.,;:!?¿¡…。、'‘’\"“”()\-]")
+
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+# What Excel and Notepad save in, by the language of Windows.
+_WINDOWS = [*(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))), "gb18030", "big5"]
+
+
+def encoding(data: bytes, name: str) -> str:
+    """The encoding of a user's file or pipe."""
+    import chardet
+
+    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_UNICODE + _WINDOWS)
+    found = guess["encoding"] or "utf-8"
+    if not (found.lower().startswith("utf") or data.isascii()):
+        message = f"{name} is not UTF-8, and is read as {found}. If letters come out wrong, save it as UTF-8."
+        warnings.warn(message, IntentRecWarning, stacklevel=2)
+    return found
 
 
 def encodable(text: str) -> str:
@@ -62,13 +82,25 @@ def spoken(name: str) -> str:
     return " ".join("".join(kept).lower().split()) or name
 
 
+def closest(name: str, known: Iterable[str], least: float = 0.6) -> str | None:
+    """The known name that this one may be a slip for."""
+    from difflib import get_close_matches
+
+    by_words = {spoken(other): other for other in known}
+    return next((by_words[words] for words in get_close_matches(spoken(name), by_words, 1, least)), None)
+
+
 def stable_hash(text: str) -> int:
     """64 bits that are the same in every process. Bundles store them, so they must never change."""
     return int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest())
 
 
+def same_language(first: str, second: str) -> bool:
+    return len({tag.lower().replace("_", "-").partition("-")[0] for tag in (first, second)}) == 1
+
+
 def is_english(language: str) -> bool:
-    return language.partition("-")[0] == "en"
+    return same_language(language, "en")
 
 
 def blank(text: str, spans: list[tuple[int, int]]) -> str:

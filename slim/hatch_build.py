@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 class Metadata(MetadataHookInterface):
     def update(self, metadata):
         full = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-        metadata |= {key: full[key] for key in metadata["dynamic"]}
+        metadata |= {key: full[key] for key in metadata["dynamic"] if key in full}
         metadata["dependencies"] = [
             line for line in full["dependencies"] if Requirement(line).name not in self.config["without"]
         ]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from intentrec import Entity, Intent, IntentRec, builtin
+from intentrec import Entity, Intent, IntentRec, __version__, builtin
 
 pytestmark = [pytest.mark.install, pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX paths")]
 
@@ -65,7 +65,7 @@ def test_the_dockerfiles_steps_install_a_slim_wheel_that_serves_a_bundle(tmp_pat
     answers = map(json.loads, run(command, "parse", "bundle", "--json", *texts, cwd=tmp_path).splitlines())
     assert [answer["slots"].keys() for answer in answers] == [r.slots.keys() for r in bot.parse_batch(texts)]
     assert "serve" in run(command, "--help", cwd=tmp_path)
-    assert "unknown" not in run(command, "--version", cwd=tmp_path)
+    assert run(command, "--version", cwd=tmp_path) == f"intentrec, version {__version__}"
     run(
         python,
         "-c",

@@ -6,8 +6,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from intentrec.errors import IntentRecError
-from intentrec.report.wording import table
+from intentrec.declare.checks import check_output
+from intentrec.errors import IntentRecError, missing_package
+from intentrec.report.display import table
 
 _LABELS = ("corpus", "domain", "system", "examples")
 _TABLES = {
@@ -67,13 +68,11 @@ def _cell(result: dict[str, Any], key: str, style: str) -> str:
 
 
 def check_plot(path: Path) -> None:
-    """Called before the experiment, so that a long run is not lost to a plot that cannot be drawn."""
+    check_output(path)
     if not find_spec("matplotlib"):
-        raise IntentRecError("Plots need matplotlib. Install it: pip install matplotlib")
-    if path.suffix.lower() not in (".png", ".svg", ".pdf") or not path.parent.is_dir():
-        raise IntentRecError(
-            f"No plot can be written to {path}. Name a .png, .svg or .pdf file in a folder that exists."
-        )
+        raise missing_package("A plot", "matplotlib", "plot")
+    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise IntentRecError(f"No plot can be written to {path}. Name a .png, .svg or .pdf file.")
 
 
 def plot(results: Sequence[dict[str, Any]], x: str, path: Path) -> None:

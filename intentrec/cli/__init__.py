@@ -1,32 +1,37 @@
-"""The `intentrec` command. Each subcommand is `command` in its own module, imported only when called."""
+"""The `intentrec` command. A subcommand's module is imported only when it is called."""
 
 import atexit
 import gc
 import io
 import sys
 import warnings
-from importlib import import_module
-from keyword import iskeyword
+from pkgutil import resolve_name
 from typing import Any
 
 import click
 
-from intentrec import installed
-from intentrec.errors import IntentRecError, IntentRecWarning
+from intentrec import __version__
+from intentrec.errors import IntentRecError, divert_warnings, missing_package
 from intentrec.text import escaped
 
-_COMMANDS = ["train", "parse", "test", "review", "bench", "import", "export", "serve"]
+_COMMANDS = {
+    "train": "train:train",
+    "parse": "parse:parse",
+    "test": "report:test",
+    "review": "report:review",
+    "bench": "bench:bench",
+    "import": "import_:import_",
+    "export": "train:export",
+    "serve": "serve:serve",
+}
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return _COMMANDS
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}{'_' * iskeyword(cmd_name)}").command
-        return command
+        return resolve_name(f"{__name__}.{_COMMANDS[cmd_name]}") if cmd_name in _COMMANDS else None
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         # Redirected on Windows, a stream has the code page's few characters.
@@ -38,22 +43,14 @@ class _Commands(click.Group):
         return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
-        show_other = warnings.showwarning
-
-        def show(message: Warning | str, category: type[Warning], *place: Any, **options: Any) -> None:
-            if issubclass(category, IntentRecWarning):
-                echo(f"Warning: {message}", err=True)
-            else:
-                show_other(message, category, *place, **options)
-
         with warnings.catch_warnings():
-            warnings.showwarning = show
+            divert_warnings(lambda message: echo(f"Warning: {message}", err=True))
             try:
                 return super().invoke(ctx)
             except IntentRecError as error:
                 show_error(error)
             except ModuleNotFoundError as error:
-                show_error(installed.lacks("This command", error.name))
+                show_error(missing_package("This command", error.name))
             raise SystemExit(2)
 
 
@@ -66,21 +63,8 @@ def show_error(error: IntentRecError) -> None:
     echo(f"Error: {error}", err=True)
 
 
-def _version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        click.echo(f"intentrec, version {installed.version()}")
-        ctx.exit()
-
-
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_version,
-    help="Show the version and exit.",
-)
+@click.version_option(__version__, prog_name="intentrec")
 def main() -> None:
     """Intent and slot recognition for chatbots.
 

@@ -88,7 +88,7 @@ def experiment_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--negation/--no-negation", default=True, help="Keep declined requests from firing.")
 @click.option("--encoder", help="A preset, a Hugging Face id or a folder.")
 @click.option("--language", default="en", show_default=True)
-def command(
+def bench(
     sweep: str | None,
     factors: list[int],
     augment: int,

@@ -22,7 +22,7 @@ from intentrec.formats import writer
 @click.option("--language", metavar="TAG", help="The bot's language, where FILE has several or names none.")
 @click.option("--none", metavar="INTENT", multiple=True, help="Make this intent's examples None examples.")
 @click.option("--force", is_flag=True, help="Replace the output file if it exists.")
-def command(
+def import_(
     file: Path, output: Path | None, language: str | None, none: tuple[str, ...], force: bool
 ) -> None:
     """Write another tool's project as Python declarations.

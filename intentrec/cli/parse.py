@@ -1,22 +1,23 @@
 """`intentrec parse`."""
 
+import codecs
 import io
 import json
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, cast
 
 import click
 
-from intentrec import decoding
 from intentrec.cli import echo
 from intentrec.parallel import map_on_cores
 from intentrec.parser import Parser
 from intentrec.result import Result
 from intentrec.sources import open_source
-from intentrec.text import escaped
+from intentrec.text import encoding, escaped
 from intentrec.values import to_json
 
 if TYPE_CHECKING:
@@ -25,12 +26,12 @@ if TYPE_CHECKING:
 _READ_BYTES = 1 << 16
 
 
-@click.command("parse")
+@click.command()
 @click.argument("source")
 @click.argument("texts", metavar="[TEXT]...", nargs=-1)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 @click.option("--explain", is_flag=True, help="Also say why each text got its answer.")
-def command(source: str, texts: tuple[str, ...], as_json: bool, explain: bool) -> None:
+def parse(source: str, texts: tuple[str, ...], as_json: bool, explain: bool) -> None:
     """Parse texts, piped lines, or what you type.
 
     Each TEXT is parsed, else each line of standard input. On a terminal, a prompt opens.
@@ -49,13 +50,28 @@ def command(source: str, texts: tuple[str, ...], as_json: bool, explain: bool) -
 def _batches(stream: io.BufferedReader) -> Iterator[list[str]]:
     """The whole lines that have arrived: thousands from a file, or one from a waiting client."""
     pending = ""
-    for text in decoding.stream(iter(partial(stream.read1, _READ_BYTES), b""), "The input"):
+    for text in _decoded(iter(partial(stream.read1, _READ_BYTES), b"")):
         *lines, pending = (pending + text).split("\n")
         if lines:
             yield [line.removesuffix("\r") for line in lines]
     if pending:
         # With no newline at all, as older Macs save it, a whole file arrives here.
         yield pending.removesuffix("\r").split("\r")
+
+
+def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
+    """Text as it arrives. Lines of plain ASCII say nothing of the encoding, so they do not settle it."""
+    held = bytearray()
+    for chunk in chunks:
+        held += chunk
+        if b"\n" in chunk:
+            lines = held[: held.rfind(b"\n") + 1]
+            if not lines.isascii() or b"\0" in lines:
+                break
+            yield lines.decode()
+            del held[: len(lines)]
+    if first := bytes(held):
+        yield from codecs.iterdecode(chain([first], chunks), encoding(first, "The input"), "replace")
 
 
 def _prompt(model: Parser, as_json: bool, explain: bool) -> None:

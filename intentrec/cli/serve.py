@@ -19,14 +19,14 @@ from intentrec.sources.watch import Watcher
 Load = Callable[[str], Model]
 
 
-@click.command("serve")
+@click.command()
 @click.argument("sources", metavar="[[NAME=]SOURCE]...", nargs=-1)
 @click.option("--port", type=click.IntRange(0, 65535), default=5005, show_default=True, help="0 takes any.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token.")
 @click.option("--token", envvar="INTENTREC_TOKEN", show_envvar=True, help="What every client must send.")
 @click.option("--watch", is_flag=True, help="Swap in a new model whenever a file that a bot reads is saved.")
 @click.option("--device", type=click.Choice(["cpu", "cuda"]), help="Where the encoder runs.")
-def command(
+def serve(
     sources: tuple[str, ...], port: int, host: str, token: str | None, watch: bool, device: str | None
 ) -> None:
     """Answer over HTTP, with a playground at /.

@@ -1,4 +1,4 @@
-"""`intentrec train`."""
+"""`intentrec train` and `intentrec export`: a model for the cache, or for production."""
 
 import time
 from contextlib import suppress
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from intentrec.bundle import Model
 
 
-@click.command("train")
+@click.command()
 @click.argument("source", required=False)
 @click.option("--watch", is_flag=True, help="Train again whenever a file that the bot reads is saved.")
 @click.option(
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="Labelled sentences: show those whose answer has changed since the last run.",
 )
-def command(source: str | None, watch: bool, test_file: Path | None) -> None:
+def train(source: str | None, watch: bool, test_file: Path | None) -> None:
     """Train if the declarations have changed.
 
     Without SOURCE, takes `source` under [tool.intentrec] in pyproject.toml, else the one Python file here
@@ -42,6 +42,23 @@ def command(source: str | None, watch: bool, test_file: Path | None) -> None:
             _watch(source, test_file)
     else:
         _train(source, open_source(source), test_file)
+
+
+@click.command()
+@click.argument("source")
+@click.argument("folder", type=click.Path(path_type=Path))
+def export(source: str, folder: Path) -> None:
+    """Write a self-contained bundle for production.
+
+    FOLDER is new, empty, or holds an earlier bundle, which is replaced atomically.
+    """
+    model = open_source(source)
+    if not isinstance(model, IntentRec):
+        raise IntentRecError(
+            f"{source} is a bundle already. Copy the folder, or export the bot that it came from."
+        )
+    model.export(folder)
+    click.echo(f"Exported {model.fingerprint[:12]} to {click.format_filename(folder)}")
 
 
 def _configured_test(source: str) -> Path | None:

@@ -86,3 +86,9 @@ def check_path(path: object, what: str) -> Path:
     if not isinstance(path, str | os.PathLike) or not path or "\0" in str(path):
         raise IntentRecError(f"{what} must be a path, not {path!r:.60}.")
     return Path(path)
+
+
+def check_output(path: Path) -> None:
+    """Called before the work, so that a long run is not lost to a file that cannot be written."""
+    if not path.parent.is_dir():
+        raise IntentRecError(f"{path} cannot be written: there is no folder {path.parent}. Create it.")

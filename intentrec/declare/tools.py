@@ -77,7 +77,7 @@ def read(tool: object) -> Tool:
         )
     name = check_text(tool["name"], "A tool's name")
     key = next((key for key in _SCHEMA_KEYS if tool.get(key) is not None), _SCHEMA_KEYS[0])
-    schema = _Schema(name, key, tool.get(key) or {})
+    schema = _Parameters(name, key, tool.get(key) or {})
     if key not in tool:
         schema.refuse_strays(tool, "", "'parameters'")
     return Tool(name, description(tool.get("description"), name), schema.slots())
@@ -95,7 +95,7 @@ def description(text: object, owner: str) -> str | None:
     return text[:MAX_EXAMPLE_LENGTH] or None
 
 
-class _Schema:
+class _Parameters:
     def __init__(self, tool: str, key: str, root: Any) -> None:
         self._tool, self._key, self._root = tool, key, root
 

@@ -1,5 +1,6 @@
 """Where a declaration was made, and who must hear when it changes."""
 
+import os
 import sys
 import weakref
 from collections.abc import Callable, Iterator
@@ -23,6 +24,10 @@ class Origin(NamedTuple):
 
     def __str__(self) -> str:
         return self.file if self.line is None else f"{self.file}:{self.line}"
+
+    def seen_from(self, folder: Path | None = None) -> "Origin":
+        """Relative to this folder, or the working one, where the file is inside it."""
+        return self._replace(file=self.file.removeprefix(f"{folder or Path.cwd()}{os.sep}"))
 
 
 _given: ContextVar[Origin | None] = ContextVar("origin", default=None)

@@ -11,10 +11,10 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from intentrec import installed, progress
+from intentrec import progress
 from intentrec.declare.spec import digest
 from intentrec.encoder.network import GRAPH, TOKENIZER, Encoder, Network
-from intentrec.errors import IntentRecError
+from intentrec.errors import IntentRecError, missing_package
 from intentrec.storage import cache, sealed
 
 # Raise this when conversion gives other features.
@@ -151,7 +151,7 @@ def _export(source: Source, files: Path, inner: bool, prompt: str) -> tuple[byte
     try:
         from intentrec.encoder.convert import UnfitError, convert
     except ModuleNotFoundError as error:
-        raise installed.lacks("Converting an encoder", error.name) from error
+        raise missing_package("Converting an encoder", error.name) from error
 
     try:
         return convert(files, inner=inner, adapter_file=source.adapter, prompt=prompt)

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from intentrec.declare import no_collection
 from intentrec.errors import IntentRecError, IntentRecWarning
-from intentrec.formats import build, detect, labels
+from intentrec.formats import build, detect, files, fitting
 from intentrec.formats.build import Project
 from intentrec.formats.draft import Draft, Row, Span
+from intentrec.formats.rows import Entry, from_logs
 from intentrec.storage import sealed
 from intentrec.text import MAX_TEXT_LENGTH
 
-__all__ = ["Project", "Row", "Span", "from_rows", "read", "read_rows"]
+__all__ = ["Entry", "Project", "Row", "Span", "from_rows", "read", "read_logs", "read_rows"]
 
 
 @no_collection()
@@ -43,9 +44,17 @@ def read_rows(path: Path) -> list[Row]:
             )
     return draft.rows + [
         Row(text, intent, tuple(Span(*label[:3]) for label in found), origin, {})
-        for text, intent, found, origin in labels.fit(draft, draft.examples + draft.held_out)
+        for text, intent, found, origin in fitting.fit(draft, draft.examples + draft.held_out)
         if not any(label.blank for label in found)
     ]
+
+
+def read_logs(path: Path) -> list[Entry]:
+    found = from_logs(files.on_disk(path))
+    entries = [Entry(text.strip(), intent) for text, intent in found if text.strip()]
+    if not entries:
+        raise IntentRecError(f"{path} holds no messages. Write one a line.")
+    return entries
 
 
 @no_collection()

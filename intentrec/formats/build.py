@@ -1,10 +1,8 @@
 """From a draft to declarations."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 
 from intentrec.declare.entity import Entity
 from intentrec.declare.intent import Intent
@@ -12,12 +10,9 @@ from intentrec.declare.sentence import merge
 from intentrec.declare.spec import Gap, Group, Sentence, show
 from intentrec.declare.tracking import Origin, declared_at
 from intentrec.errors import IntentRecError
-from intentrec.formats import entities, labels, rows
-from intentrec.formats.draft import Draft, Example, Label, Row, cuts_word, name_key, same_language
-from intentrec.text import UNSPACED, spoken
-
-# The 5 of "5kg", and any word of a script that has no spaces round it.
-_MAY_BE_CUT = re.compile(rf"^\d+$|[{UNSPACED}\uac00-\ud7af]")
+from intentrec.formats import fitting, rows
+from intentrec.formats.draft import Draft, DraftEntity, DraftExample, Label, Row, name_key
+from intentrec.text import closest, same_language, spoken
 
 
 @dataclass
@@ -48,13 +43,13 @@ class Project:
 
 def project(draft: Draft, none: set[str]) -> Project:
     """`none` names the intents whose examples become None examples."""
-    fitted = labels.fit(draft, [_example(row, draft) for row in draft.rows] + draft.examples)
+    fitted = fitting.fit(draft, [_example(row, draft) for row in draft.rows] + draft.examples)
     for example in fitted + draft.templates:
         if example.intent is not None:
             draft.intent(example.intent, example.origin)
     if unknown := [name for name in none if not draft.intents_under(name)]:
-        close = get_close_matches(min(unknown), draft.intents, n=1)
-        step = f"Did you mean {close[0]!r}?" if close else "Check the name."
+        close = closest(min(unknown), draft.intents)
+        step = f"Did you mean {close!r}?" if close else "Check the name."
         raise IntentRecError(f"There is no intent {min(unknown)!r} to make None examples of. {step}")
     none = {member for name in none for member in draft.intents_under(name)}
     examples, templates = _by_intent(fitted, none), _by_intent(draft.templates, none)
@@ -65,7 +60,7 @@ def project(draft: Draft, none: set[str]) -> Project:
     made = {}
     for name, entity in draft.entities.items():
         with declared_at(entity.origin):
-            made[name] = entities.make(name, entity)
+            made[name] = _entity(name, entity)
     intents = [
         _intent(name, examples[name], templates[name], made, draft)
         for name in draft.intents
@@ -77,29 +72,39 @@ def project(draft: Draft, none: set[str]) -> Project:
     return Project(intents, none_examples, draft.language, draft.notes(), spare)
 
 
-def _example(row: Row, draft: Draft) -> Example:
+def _example(row: Row, draft: Draft) -> DraftExample:
     spans = list(row.spans)
-    for start, end, _ in spans:
-        if cuts_word(row.text, start, end) and not _MAY_BE_CUT.search(row.text[start:end]):
-            what = "Labels that cut a word teach little (count code points from 0, with the end exclusive)"
-            draft.note(what, row.origin, row.text[start:end])
     for slot, value in rows.slot_values(row) if row.extra and not spans else ():
         if span := rows.locate(value, slot, row.text, spans):
             spans.append(span)
         else:
             draft.note("Values under 'slots' that are not in their sentence are left out", row.origin, slot)
-    return Example(row.text, row.intent, tuple([Label(*span, span[2]) for span in spans]), row.origin)
+    return DraftExample(row.text, row.intent, tuple([Label(*span, span[2]) for span in spans]), row.origin)
 
 
-def _by_intent(examples: list[Example], none: set[str]) -> dict[str | None, list[Example]]:
-    grouped: dict[str | None, list[Example]] = defaultdict(list)
+def _by_intent(examples: list[DraftExample], none: set[str]) -> dict[str | None, list[DraftExample]]:
+    grouped: dict[str | None, list[DraftExample]] = defaultdict(list)
     for example in examples:
         grouped[None if example.intent in none else example.intent].append(example)
     return grouped
 
 
+def _entity(name: str, entity: DraftEntity) -> Entity:
+    if entity.builtin:
+        return Entity.builtin(entity.builtin)
+    if entity.patterns:
+        return Entity(name, pattern=entity.patterns[0])
+    return Entity(
+        name, entity.values, closed=entity.closed, fuzzy=entity.fuzzy, case_sensitive=entity.case_sensitive
+    )
+
+
 def _intent(
-    name: str, examples: list[Example], templates: list[Example], made: dict[str, Entity], draft: Draft
+    name: str,
+    examples: list[DraftExample],
+    templates: list[DraftExample],
+    made: dict[str, Entity],
+    draft: Draft,
 ) -> Intent:
     drafted = draft.intents[name]
     slots = {key: dict(options) for key, options in drafted.slots.items()}
@@ -135,13 +140,13 @@ def _share(intents: list[Intent], made: dict[str, Entity], draft: Draft) -> None
     for name, drafted in draft.entities.items():
         if drafted.in_every_intent and (drafted.values or drafted.patterns):
             is_open = drafted.values and not drafted.closed
-            entity = entities.make(name, replace(drafted, closed=True)) if is_open else made[name]
+            entity = _entity(name, replace(drafted, closed=True)) if is_open else made[name]
             for intent in intents:
                 if not any(name in (slot.name, slot.entity.name) for slot in intent.slots.values()):
                     intent.add_slot(entity)
 
 
-def _sentence(example: Example) -> Sentence:
+def _sentence(example: DraftExample) -> Sentence:
     """`merge` is slow, and needed only where the white space is irregular."""
     text = example.text
     if not example.labels:
@@ -156,7 +161,7 @@ def _sentence(example: Example) -> Sentence:
     return sentence if text.isprintable() and "  " not in text else merge(sentence)
 
 
-def _add_template(intent: Intent, template: Example, draft: Draft) -> None:
+def _add_template(intent: Intent, template: DraftExample, draft: Draft) -> None:
     try:
         with declared_at(template.origin):
             intent.add_template(show(_sentence(template)))
@@ -164,7 +169,7 @@ def _add_template(intent: Intent, template: Example, draft: Draft) -> None:
         draft.note("Patterns that are malformed or too large are left out", template.origin, template.text)
 
 
-def _none(examples: list[Example], templates: list[Example], draft: Draft) -> dict[str, Origin]:
+def _none(examples: list[DraftExample], templates: list[DraftExample], draft: Draft) -> dict[str, Origin]:
     none: dict[str, Origin] = {}
     for example in examples:
         if any(label.blank for label in example.labels):

@@ -8,10 +8,11 @@ from pathlib import Path, PurePosixPath
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
 from intentrec.formats import alexa, dialogflow, files, lu, luis, rasa, rows, snips, tables, tree, watson
-from intentrec.formats.draft import OTHER_LANGUAGES, Draft, same_language
+from intentrec.formats.draft import OTHER_LANGUAGES, Draft
 from intentrec.formats.files import File, Folder
 from intentrec.formats.rows import JSON_LINES
 from intentrec.formats.tree import Node
+from intentrec.text import same_language
 
 _OF_A_BOT = re.compile(
     r"""["'](?i:intents?|entity)["']\s*:"""
@@ -44,12 +45,12 @@ class _Loader:
     def __init__(self, draft: Draft, path: Path) -> None:
         self._draft, self._path = draft, path
         self._rasa: list[Node] = []
-        self._lu_reader, self._lu_files = lu.Reader(draft), set[str]()
+        self._lu_files, self._lu_seen = lu.Files(draft), set[str]()
         self._in_archive = False
 
     def finish(self) -> None:
-        if self._lu_files:
-            self._lu_reader.finish()
+        if self._lu_seen:
+            self._lu_files.finish()
         if self._rasa:
             rasa.read(self._rasa, self._path, self._draft)
 
@@ -135,12 +136,12 @@ class _Loader:
 
     def _lu(self, text: str, file: File) -> None:
         """References are followed only inside the folder that is read."""
-        if file.name in self._lu_files:
+        if file.name in self._lu_seen:
             return
-        self._lu_files.add(file.name)
+        self._lu_seen.add(file.name)
         if locale := files.locale(Path(file.name).name):
             self._draft.set_language(locale, Origin(file.name))
-        for link in self._lu_reader.add(text, file.name):
+        for link in self._lu_files.add(text, file.name):
             if self._path.suffix.lower() != ".lu":  # Every file of a folder is read anyway.
                 continue
             target = Path(os.path.normpath(Path(file.name).parent / link.text.replace("\\", "/")))

@@ -13,11 +13,11 @@ from intentrec.formats.draft import (
     DraftEntity,
     Piece,
     assemble,
-    same_language,
     split_markup,
 )
 from intentrec.formats.files import File, Folder
 from intentrec.formats.tree import Node
+from intentrec.text import same_language
 
 _REFERENCE = re.compile(r"(?<!\S)@([\w-]+(?:\.[\w-]+)*)(?::([\w-]+))?")
 _SIDE_FILE = re.compile(r"(.*)_(?:usersays|entries)_([a-z]{2,3}(?:[-_][a-z0-9]+)?)", re.IGNORECASE)
@@ -158,8 +158,7 @@ def _parameters(parameters: list[Node], draft: Draft) -> tuple[dict[_Key, dict[s
 def _as_typed(entity: str, draft: Draft) -> str:
     """A copy of a listed entity, in which each synonym is a value of its own."""
     listed, name = draft.entities[entity], f"{entity}.original"
-    texts = (text for value, synonyms in listed.values.items() for text in (value, *synonyms))
-    draft.entities[name] = replace(listed, values={text: [] for text in texts})
+    draft.entities[name] = replace(listed, values={text: [] for text in listed.texts()})
     return name
 
 

@@ -12,7 +12,7 @@ from intentrec import builtin
 from intentrec.declare.checks import check_language
 from intentrec.declare.tracking import Origin, declared_at
 from intentrec.errors import IntentRecError
-from intentrec.text import MAX_EXAMPLE_LENGTH
+from intentrec.text import MAX_EXAMPLE_LENGTH, same_language
 
 OTHER_LANGUAGES = "Data in other languages is left out (choose one with language=)"
 MAX_MARKED_LENGTH = 10 * MAX_EXAMPLE_LENGTH
@@ -57,7 +57,7 @@ class Label(NamedTuple):
     blank: bool = False
 
 
-class Example(NamedTuple):
+class DraftExample(NamedTuple):
     text: str
     intent: str | None
     labels: tuple[Label, ...]
@@ -89,6 +89,10 @@ class DraftEntity:
     learnt: bool = False  # Its labels define it, and `builtin` holds only if it agrees with them.
     labels_are_values: bool = False
 
+    def texts(self) -> list[str]:
+        """The values and their synonyms."""
+        return [text for value, synonyms in self.values.items() for text in (value, *synonyms)]
+
     def add(self, value: str, synonyms: Iterable[str] = ()) -> None:
         value, *others = (" ".join(text.split()) for text in (value, *synonyms))
         if value:
@@ -109,9 +113,9 @@ class Draft:
         self.wanted = None if wanted is None else check_language(wanted)
         self.language: str | None = None
         self.rows: list[Row] = []  # from formats that hold nothing but sentences
-        self.examples: list[Example] = []
-        self.held_out: list[Example] = []
-        self.templates: list[Example] = []
+        self.examples: list[DraftExample] = []
+        self.held_out: list[DraftExample] = []
+        self.templates: list[DraftExample] = []
         self.intents: dict[str, DraftIntent] = {}
         self.entities: dict[str, DraftEntity] = {}
         self._under: defaultdict[str, list[str]] = defaultdict(list)
@@ -168,7 +172,7 @@ def counterpart(name: str) -> str | None:
     return bare if bare in builtin.KINDS else _KINDS.get(bare)
 
 
-def assemble(intent: str | None, pieces: Iterable[str | Piece], origin: Origin) -> Example:
+def assemble(intent: str | None, pieces: Iterable[str | Piece], origin: Origin) -> DraftExample:
     text, labels = "", []
     for piece in pieces:
         if isinstance(piece, str):
@@ -177,7 +181,7 @@ def assemble(intent: str | None, pieces: Iterable[str | Piece], origin: Origin) 
             shown = piece.text or f"{{{piece.slot}}}"
             labels.append(Label(len(text), len(text) + len(shown), piece.slot, piece.entity, not piece.text))
             text += shown
-    return Example(text, intent, tuple(labels), origin)
+    return DraftExample(text, intent, tuple(labels), origin)
 
 
 def split_markup(
@@ -196,10 +200,6 @@ def split_markup(
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, spacing, a full stop or the way that accents are stored."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
-
-
-def same_language(first: str, second: str) -> bool:
-    return len({tag.lower().replace("_", "-").partition("-")[0] for tag in (first, second)}) == 1
 
 
 def _note(what: str, items: dict[object, Origin]) -> str:

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from intentrec import decoding
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
 from intentrec.storage.sealed import is_sealed
+from intentrec.text import encoding
 
 MAX_BYTES = 256 * 2**20
 MAX_FILES = 20_000
@@ -31,7 +31,7 @@ class File(NamedTuple):
         """Every kind of line end is a newline."""
         data = self.read()
         try:
-            text = data.decode(decoding.encoding(data, self.name))
+            text = data.decode(encoding(data, self.name))
         except UnicodeDecodeError as error:
             origin = Origin(self.name, data.count(b"\n", 0, error.start) + 1)
             raise IntentRecError(

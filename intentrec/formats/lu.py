@@ -30,7 +30,7 @@ _OLD_ENTITY = re.compile(r"\$\s*(?P<name>[^:]+?)\s*:\s*(?P<rest>.*?)(?:\s+roles\
 _Items = list[tuple[int, Node]]  # list items, each with its indent
 
 
-class Reader:
+class Files:
     """Files declare entities for each other, so all are added before any is read."""
 
     def __init__(self, draft: Draft) -> None:

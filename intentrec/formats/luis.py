@@ -9,24 +9,24 @@ from intentrec.formats.draft import (
     OTHER_LANGUAGES,
     Draft,
     DraftEntity,
-    Example,
+    DraftExample,
     Label,
     Piece,
     assemble,
     counterpart,
     from_utf16,
-    same_language,
     split_markup,
 )
 from intentrec.formats.tree import Node
 from intentrec.slots.words import Words
+from intentrec.text import same_language
 
 _SLOT = re.compile(r"\\.|\^|\{([^{}]+)\}")
 
-_Span = Callable[[str, int, int], tuple[int, int]]
+_Offsets = Callable[[str, int, int], tuple[int, int]]
 
 
-def read(root: Node, draft: Draft, span: _Span = from_utf16) -> None:
+def read(root: Node, draft: Draft, span: _Offsets = from_utf16) -> None:
     """`span` turns a label's offsets into code points."""
     if root["luis_schema_version"].optional.partition(".")[0] == "1":
         span = _from_tokens
@@ -43,7 +43,7 @@ def read(root: Node, draft: Draft, span: _Span = from_utf16) -> None:
     for item in root["utterances"]:
         text = item["text"].text
         labels = tuple(_labels(item["entities"], partial(span, text), names))
-        draft.examples.append(Example(text, _intent_name(item["intent"]), labels, item.origin))
+        draft.examples.append(DraftExample(text, _intent_name(item["intent"]), labels, item.origin))
     for item in root["patterns"]:
         pieces = split_markup(item["pattern"].text, _SLOT, lambda match: _pattern_piece(match, draft))
         draft.templates.append(assemble(_intent_name(item["intent"]), pieces, item.origin))
@@ -154,7 +154,7 @@ def read_clu(root: Node, draft: Draft) -> None:
     for item in filter(is_spoken, assets["utterances"]):
         text = item["text"].text
         labels = tuple(_clu_label(label, text) for label in item["entities"])
-        example = Example(text, _intent_name(item["intent"]), labels, item.origin)
+        example = DraftExample(text, _intent_name(item["intent"]), labels, item.origin)
         if item["dataset"].optional.lower() == "test":
             draft.held_out.append(example)
             draft.note("Sentences of the Test set are not trained on", item.origin)

@@ -10,7 +10,7 @@ from typing import Any
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
 from intentrec.formats import files, rasa_project
-from intentrec.formats.draft import Draft, Example, Label, Piece, assemble, split_markup
+from intentrec.formats.draft import Draft, DraftExample, Label, Piece, assemble, split_markup
 from intentrec.formats.rasa_project import Pipeline
 from intentrec.formats.tree import Node, plain_json
 
@@ -135,7 +135,7 @@ class _Data:
             elif line.strip():
                 self._draft.note("Lines that do not start with '-' are left out", origin, line.strip())
 
-    def _example(self, intent: str, item: Node) -> Example:
+    def _example(self, intent: str, item: Node) -> DraftExample:
         def piece(match: re.Match[str]) -> str | Piece:
             if match["entity"] in ("http", "https", "mailto") and match["value"]:
                 self._draft.note("Links are kept as text, not read as labels", item.origin)
@@ -152,7 +152,7 @@ class _Data:
         text = item["text"].text
         spans = ((label["start"].integer, label["end"].integer, label) for label in item["entities"])
         labels = (Label(start, end, *self._label(label, text[start:end])) for start, end, label in spans)
-        return Example(text, intent, tuple(labels), item.origin)
+        return DraftExample(text, intent, tuple(labels), item.origin)
 
     def _label(self, label: Node, text: str) -> tuple[str, str]:
         """The slot and the entity."""

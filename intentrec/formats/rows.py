@@ -1,16 +1,17 @@
-"""The formats that hold nothing but labelled sentences: JSON Lines, sheets and IOB."""
+"""The formats that hold nothing but sentences: JSON Lines, sheets, IOB and logs."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError
+from intentrec.formats import tables
 from intentrec.formats.draft import Draft, Row, Span, name_key
 from intentrec.formats.files import File
-from intentrec.formats.tables import Table
 from intentrec.formats.tree import Node, plain_json
 from intentrec.slots.words import Words
 
@@ -23,6 +24,13 @@ _NONE = ("none", "null")
 # What a spreadsheet, in any language, shows for a formula that failed.
 _FAILED = re.compile(r"#(\w/\w|NV|[^\sa-z]+[!?])|Err:\d+")
 _NO_NAME = re.compile(r"(?i)n/a|nan|<na>|[-–—.?^\"'“”„〃]+")
+
+
+class Entry(NamedTuple):
+    """A message of a bot's logs."""
+
+    text: str
+    intent: str | None = None  # as something else answered it
 
 
 def is_lines(text: str, *, named_so: bool) -> bool:
@@ -118,7 +126,7 @@ def locate(value: object, slot: str, text: str, taken: Sequence[Span]) -> Span |
     return None
 
 
-def read_table(table: Table, draft: Draft) -> None:
+def read_table(table: tables.Table, draft: Draft) -> None:
     name, header, _ = table
     if not header.line:
         what = f"There is no header, so column {2 - header.text} is read as the intent"
@@ -227,3 +235,28 @@ def _tagged(row: Row, tags: list[str], origin: Origin) -> Row:
             raise IntentRecError(f"{origin}: {tag!r:.60} is no tag. Write O, B-slot or I-slot.")
     text = " ".join(words)
     return row._replace(text=text, spans=spans_from_tags(text, tags))
+
+
+def from_logs(file: File) -> Iterator[Entry]:
+    """One message a line, or a sheet or JSON Lines with a text column."""
+    if file.suffix in tables.WORKBOOKS:
+        found = tables.from_workbook(file, labelled=False)[0]
+    elif file.suffix in tables.DELIMITED:
+        found = [tables.from_text(file.text(), file.name, labelled=False)]
+    elif re.match(r'\s*\{\s*"', text := file.text()) or file.suffix in (".json", *JSON_LINES):
+        return _logged_objects(text, file.name)
+    else:
+        return map(Entry, text.split("\n"))
+    return (Entry(text, intent or None) for table in found for _, text, intent, _ in table.body())
+
+
+def _logged_objects(text: str, name: str) -> Iterator[Entry]:
+    start, columns = Origin(name, 1), cache(lambda *keys: tables.columns([*keys]))
+    parts = json_lines(text, name) if is_lines(text, named_so=True) else [(plain_json(text, start), start)]
+    for found, origin in parts:
+        for item in found if isinstance(found, list) else [found]:
+            fields = item if isinstance(item, dict) else {"text": item}
+            texts, intents = ([list(fields.values())[n] for n in places] for places in columns(*fields))
+            if not texts or not isinstance(texts[0], str | None):
+                raise IntentRecError(f'{origin}: there is no message. Write {{"text": "fly to Oslo"}}.')
+            yield Entry(texts[0] or "", next((one for one in intents if isinstance(one, str)), None))

@@ -29,7 +29,7 @@ _HEADER_WITHIN = 50
 _EXCEL_ROWS, _COLUMNS = 2**20, 100
 _MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):\1(\d+)"')
 
-Line = tuple[int, list[str]]
+Cells = tuple[int, list[str]]
 
 
 class Header(NamedTuple):
@@ -42,7 +42,7 @@ class Header(NamedTuple):
 class Table(NamedTuple):
     name: str
     header: Header
-    lines: list[Line]
+    lines: list[Cells]
 
     def body(self) -> Iterator[tuple[int, str, str, list[str]]]:
         """The number, text, intent and cells of each row. Files that were joined repeat their header."""
@@ -55,7 +55,7 @@ class Table(NamedTuple):
 
 def from_text(text: str, name: str, *, labelled: bool) -> Table:
     """By a wrong separator most lines are one column, so the right one gives the widest header."""
-    found: dict[str, tuple[tuple[bool, int], Line]] = {}
+    found: dict[str, tuple[tuple[bool, int], Cells]] = {}
     for separator in _SEPARATORS:
         head = list(islice(_split(text[:100_000], separator, name, strict=False), _HEADER_WITHIN))
         if titles := _find_titles(head, labelled):
@@ -104,7 +104,7 @@ def columns(titles: list[str]) -> tuple[list[int], list[int]]:
     return named("text", TEXT_TITLES), named("intent", INTENT_TITLES)
 
 
-def _find_titles(lines: list[Line], labelled: bool) -> Line | None:
+def _find_titles(lines: list[Cells], labelled: bool) -> Cells | None:
     """Remarks may stand above the header. A heading such as "Messages" is narrower than the row below it."""
     for (number, cells), (_, below) in pairwise([*lines, (0, [])]):
         texts, intents = columns(cells)
@@ -117,7 +117,7 @@ def _filled(cells: list[str]) -> int:
     return sum(map(bool, cells))
 
 
-def _header(titles: Line, name: str, labelled: bool) -> Header:
+def _header(titles: Cells, name: str, labelled: bool) -> Header:
     number, cells = titles
     texts, intents = columns(cells)
     for found, best in ((texts, "text"), (intents if labelled else [], "intent")):
@@ -129,7 +129,7 @@ def _header(titles: Line, name: str, labelled: bool) -> Header:
     return Header(number, [cell.strip() for cell in cells], texts[0], intents[0] if intents else None)
 
 
-def _assume_header(lines: list[Line]) -> Header | None:
+def _assume_header(lines: list[Cells]) -> Header | None:
     """With no header, the intents are the one of two columns that repeats, from the first row on."""
     pairs = [cells for _, cells in lines]
     if not pairs or any(len(cells) < 2 or any(cells[2:]) for cells in pairs):
@@ -141,7 +141,7 @@ def _assume_header(lines: list[Line]) -> Header | None:
     return Header(0, ["", ""], 1 - intent, intent)
 
 
-def _no_header(name: str, lines: list[Line], labelled: bool) -> IntentRecError:
+def _no_header(name: str, lines: list[Cells], labelled: bool) -> IntentRecError:
     first = f" Its first row is {[cell for cell in lines[0][1] if cell]!r:.100}." if lines else ""
     if labelled:
         return IntentRecError(
@@ -154,7 +154,7 @@ def _no_header(name: str, lines: list[Line], labelled: bool) -> IntentRecError:
     )
 
 
-def _all_lines(text: str, separator: str, name: str) -> list[Line]:
+def _all_lines(text: str, separator: str, name: str) -> list[Cells]:
     try:
         return list(_split(text, separator, name, strict=True))
     except IntentRecError:
@@ -164,7 +164,7 @@ def _all_lines(text: str, separator: str, name: str) -> list[Line]:
     return [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
 
 
-def _split(text: str, separator: str, name: str, *, strict: bool) -> Iterator[Line]:
+def _split(text: str, separator: str, name: str, *, strict: bool) -> Iterator[Cells]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
     number = 1
     try:
@@ -203,7 +203,7 @@ def _checked(table: Table, separator: str, labelled: bool) -> Table:
     return table
 
 
-def _sheets(file: File) -> tuple[dict[str, list[Line]], list[str]]:
+def _sheets(file: File) -> tuple[dict[str, list[Cells]], list[str]]:
     """The visible sheets that hold something, and the titles of the hidden ones."""
     # python-calamine is quicker, but reads a failed formula as a blank cell, which would be a None example.
     from openpyxl.reader.excel import ExcelReader
@@ -224,7 +224,7 @@ def _sheets(file: File) -> tuple[dict[str, list[Line]], list[str]]:
     return {title: lines for title, lines in sheets.items() if lines}, hidden
 
 
-def _sheet_lines(tab: Any, xml: bytes) -> list[Line]:
+def _sheet_lines(tab: Any, xml: bytes) -> list[Cells]:
     from openpyxl.utils import column_index_from_string
 
     tab.reset_dimensions()  # Some programs write wrong ones, which would cut the sheet short.

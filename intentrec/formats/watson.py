@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from intentrec.formats.draft import Draft, Example, Label, Piece, assemble, from_utf16, split_markup
+from intentrec.formats.draft import Draft, DraftExample, Label, Piece, assemble, from_utf16, split_markup
 from intentrec.formats.tree import Node
 
 _REFERENCE = re.compile(r"(?<!\w)@(?P<entity>[\w-]+)(?::(?:\((?P<long>[^()]+)\)|(?P<short>[\w-]+)))?")
@@ -19,7 +19,9 @@ def read(root: Node, draft: Draft) -> None:
         name = intent["intent"].name
         draft.intent(name, intent.origin).description = intent["description"].optional or None
         draft.examples += (_example(name, item, draft) for item in intent["examples"])
-    draft.examples += (Example(item["text"].text, None, (), item.origin) for item in root["counterexamples"])
+    draft.examples += (
+        DraftExample(item["text"].text, None, (), item.origin) for item in root["counterexamples"]
+    )
     _require_slots(root["dialog_nodes"], draft)
     for key in ("dialog_nodes", "actions"):
         if root[key]:
@@ -41,7 +43,7 @@ def _entity(item: Node, draft: Draft) -> None:
             entity.add(value["value"].text, value["synonyms"].texts)
 
 
-def _example(intent: str, item: Node, draft: Draft) -> Example:
+def _example(intent: str, item: Node, draft: Draft) -> DraftExample:
     def piece(match: re.Match[str]) -> str | Piece:
         entity = match["entity"]
         return (
@@ -57,7 +59,7 @@ def _example(intent: str, item: Node, draft: Draft) -> Example:
         labels.append(Label(*from_utf16(text, start, end), entity, entity))
         draft.entity(entity, mention.origin).closed = False  # Watson finds an annotated entity from context.
     if labels:
-        return Example(text, intent, tuple(labels), item.origin)
+        return DraftExample(text, intent, tuple(labels), item.origin)
     return assemble(intent, split_markup(text, _REFERENCE, piece), item.origin)
 
 

@@ -2,7 +2,6 @@
 
 import builtins
 import keyword
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -19,14 +18,6 @@ from intentrec.text import spoken
 _RESERVED = ("model", "l", "o", "i")
 
 _WIDTH = 88
-# A sentence is easier to edit and to search for in one piece, so it is cut only past this column.
-_STRING_WIDTH = 110
-
-
-class _String(str):
-    """A string literal, which remembers its text so that it can be cut."""
-
-    text: str
 
 
 class _Brackets(NamedTuple):
@@ -220,12 +211,6 @@ def _literal(value: object) -> _Code:
 
 
 def _string(text: str) -> str:
-    code = _String(_quoted(text))
-    code.text = text
-    return code
-
-
-def _quoted(text: str) -> str:
     quote = "'" if text.count('"') > text.count("'") else '"'
     if text.isprintable() and quote not in text and not text.endswith("\\"):
         return ("r" if "\\" in text else "") + quote + text + quote
@@ -250,11 +235,7 @@ def _one_line(code: _Code, room: int = _WIDTH) -> str | None:
 
 
 def _lines(code: _Code, indent: str = "", after: str = "") -> list[str]:
-    """Laid out as `ruff format` and Black leave it."""
-    if isinstance(code, _String) and len(indent + code + after) > _STRING_WIDTH:
-        pieces = re.findall(r".{1,68}(?: |\Z)|.{1,68}", code.text, re.DOTALL)
-        if len(pieces) > 1:
-            return [f"{indent}(", *(f"{indent}    {_quoted(piece)}" for piece in pieces), f"{indent}){after}"]
+    """Laid out as `ruff format` and Black leave it. A sentence stays in one piece, to be searched for."""
     if isinstance(code, str) or not code.items:
         return [indent + (code if isinstance(code, str) else code.opening + code.closing) + after]
     if line := _one_line(code, _WIDTH - len(indent + after)):

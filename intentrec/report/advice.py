@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from intentrec.declare.spec import Gap, Spec, show
@@ -12,9 +11,9 @@ from intentrec.declare.tracking import Origin
 from intentrec.formats import Row
 from intentrec.recognizer import IntentRec
 from intentrec.report.cross_validation import Declaration, families
-from intentrec.report.lines import Lines, shown
+from intentrec.report.lines import Lines
 from intentrec.report.metrics import Prediction
-from intentrec.text import sentence_key
+from intentrec.text import closest, sentence_key
 
 _ENOUGH_EXAMPLES = 5
 # Fewer misses of one kind than this, or a smaller share of an intent's sentences, may be chance.
@@ -79,7 +78,7 @@ def too_few(model: IntentRec, spec: Spec, declared: Sequence[Declaration]) -> It
             has = has if count < _ENOUGH_EXAMPLES else "only variants of one sentence"
             yield Advice(
                 "too_few_examples",
-                shown(model.intents[intent.name].origin),
+                model.intents[intent.name].origin.seen_from(),
                 f"{intent.name} has {has}, which is too few. "
                 f"Write at least {_ENOUGH_EXAMPLES}, each in other words.",
             )
@@ -103,11 +102,10 @@ def unknown_labels(rows: Sequence[Row], known: Collection[str]) -> Iterator[Advi
     for row in rows:
         if row.intent is not None and row.intent not in known:
             strays[row.intent].append(row)
-    folded = {name.casefold(): name for name in known}
     for name, members in strays.items():
-        close = get_close_matches(name.casefold(), folded, n=1)
+        close = closest(name, known)
         step = (
-            f"Did you mean {folded[close[0]]}?"
+            f"Did you mean {close}?"
             if close
             else "Declare it, or leave out-of-scope sentences with no intent."
         )

@@ -20,7 +20,7 @@ _REMEMBERED = 2_000
 _SHOWN_EDITS, _SHOWN_ANSWERS = 5, 50
 
 Outline = dict[str, list[str]]
-Answer = dict[str, Any]
+Noted = dict[str, Any]
 
 
 def report_changes(source: str, model: "IntentRec", test_file: Path | None) -> list[str]:
@@ -71,6 +71,7 @@ def _outline(model: "IntentRec") -> Outline:
             *(_slot(slot.spec()) for slot in intent.slots.values()),
             *(f"response {text!r}" for text in intent.responses),
             *([f"description {intent.description!r}"] if intent.description else []),
+            *([] if intent.threshold is None else [f"threshold={intent.threshold!r}"]),
         ]
     for entity in _entities(model):
         outline.setdefault(f"entity {entity.name}", []).extend(_entity(entity))
@@ -93,6 +94,7 @@ def _slot(slot: SlotSpec) -> str:
         "required": slot.required,
         "many": slot.many,
         f"default={slot.default!r}": slot.default is not None,
+        f"description {slot.description!r}": slot.description,
     }
     return f"slot {slot.name} ({', '.join([slot.entity.name, *filter(options.get, options)])})"
 
@@ -129,14 +131,13 @@ def _capped(lines: list[str], most: int) -> list[str]:
 def _read_labels(path: Path) -> dict[str, list[str | None]]:
     """Each sentence with its labels. A text file holds one sentence a line, and no labels."""
     from intentrec import formats
-    from intentrec.formats import logs
 
     if path.suffix.lower() == ".txt":
-        return {entry.text: [] for entry in logs.read(path)}
+        return {entry.text: [] for entry in formats.read_logs(path)}
     return {row.text: [row.intent] for row in formats.read_rows(path)}
 
 
-def _answer(result: Result, listed: set[str]) -> Answer:
+def _answer(result: Result, listed: set[str]) -> Noted:
     """An unlisted value is kept as its place in the text, so "tomorrow" is also the same each day."""
     slots = [
         [f"{'not ' * m.negated}{m.slot}", m.start, m.end, m.value if m.value in listed else None]
@@ -145,14 +146,14 @@ def _answer(result: Result, listed: set[str]) -> Answer:
     return {"intent": result.intent, "negated": result.negated, "slots": slots}
 
 
-def _describe(answer: Answer, text: str) -> str:
+def _describe(answer: Noted, text: str) -> str:
     details = [f"negated {answer['negated']}"] if answer["negated"] else []
     details += (f"{slot}={value or text[start:end]!r}" for slot, start, end, value in answer["slots"])
     return f"{answer['intent']} ({', '.join(details)})" if details else str(answer["intent"])
 
 
 def _changed_answers(
-    answers: dict[str, Answer], labels: dict[str, list[str | None]], before: dict[str, Answer], file: Path
+    answers: dict[str, Noted], labels: dict[str, list[str | None]], before: dict[str, Noted], file: Path
 ) -> list[str]:
     known = {text: before[_key(text)] for text in answers if _key(text) in before}
     if not known:

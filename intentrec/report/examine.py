@@ -17,7 +17,7 @@ from intentrec.recognizer import IntentRec
 from intentrec.report import advice, cross_validation, metrics
 from intentrec.report.advice import Advice
 from intentrec.report.confusable import confusable
-from intentrec.report.lines import Lines, shown
+from intentrec.report.lines import Lines
 from intentrec.report.metrics import Prediction, predict
 from intentrec.result import Result
 from intentrec.values import to_json
@@ -29,7 +29,7 @@ def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -
     """Score the labelled file or, without one, cross-validate the declarations."""
     found: list[Advice] = []
     if labelled:
-        rows = [row._replace(origin=shown(row.origin)) for row in formats.read_rows(labelled)]
+        rows = [row._replace(origin=row.origin.seen_from()) for row in formats.read_rows(labelled)]
         if not rows:
             raise IntentRecError(f"{labelled} holds no labelled sentences. Add some, or leave the file out.")
         rows = _with_spans(rows, model)

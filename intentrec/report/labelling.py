@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Sequence
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +11,13 @@ import click
 from intentrec.errors import IntentRecError
 from intentrec.parser import Parser
 from intentrec.report.review import Message
-from intentrec.text import escaped, spoken
+from intentrec.text import closest, escaped, spoken
 from intentrec.turn import Turn
 
 _KEYS = "1-9: that intent   n: none   o: other or new intent   s: skip   u: undo   q: quit"
 
 
-class Labels:
+class LabelFile:
     """A JSON Lines file that grows. Each answer is on disk before the next question."""
 
     def __init__(self, path: Path) -> None:
@@ -49,7 +48,7 @@ class Labels:
             self.path.unlink()
 
 
-def label(model: Parser, messages: Sequence[Message], labels: Labels, new: Sequence[str]) -> None:
+def label(model: Parser, messages: Sequence[Message], labels: LabelFile, new: Sequence[str]) -> None:
     """`new` names the intents that the file has and the bot has not."""
     engine = model.engine()
     turn = Turn(0, {}, None, None, None, None)
@@ -88,12 +87,9 @@ def label(model: Parser, messages: Sequence[Message], labels: Labels, new: Seque
 
 def _ask_name(known: Sequence[str]) -> str | None:
     typed: str = click.prompt("Intent (empty to go back)", default="", show_default=False).strip()
-    by_words = {spoken(name): name for name in known}
     if not typed or typed in known:
         return typed or None
-    if spoken(typed) in by_words:
-        return by_words[spoken(typed)]
-    for close in get_close_matches(spoken(typed), by_words, n=1, cutoff=0.8):
-        if click.confirm(escaped(f"Did you mean {by_words[close]}?")):
-            return by_words[close]
+    close = closest(typed, known, 0.8)
+    if close and (spoken(close) == spoken(typed) or click.confirm(escaped(f"Did you mean {close}?"))):
+        return close
     return typed

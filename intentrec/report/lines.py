@@ -1,7 +1,6 @@
 """The line of the very sentence. A declaration knows only the line of its call, which may list many."""
 
 import ast
-import os
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +14,7 @@ class Lines:
     """Reads each Python file once. Where a sentence is not written out in it, the call's line stands."""
 
     def __init__(self) -> None:
-        self._scripts: dict[str, _Script] = {}
+        self._parsed: dict[str, _Syntax] = {}
 
     def of_group(self, intent: Intent, group: Group) -> Origin:
         parts = [part if isinstance(part, str) else part.text for part in group[0]]
@@ -24,35 +23,30 @@ class Lines:
         return self.of_text(intent.groups[group], spellings, intent.name)
 
     def of_text(self, origin: Origin, spellings: list[str], owner: str) -> Origin:
-        script = self._script(origin.file)
-        found = (script.find(text, origin.line or 0, owner) for text in spellings)
-        return shown(Origin(origin.file, next(filter(None, found), origin.line)))
+        syntax = self._syntax(origin.file)
+        found = (syntax.find(text, origin.line or 0, owner) for text in spellings)
+        return Origin(origin.file, next(filter(None, found), origin.line)).seen_from()
 
     def of_slot(self, intent: Intent, slot: str) -> Origin:
         """The `add_slot` call that best names the slot and the intent, else the intent itself."""
         file, line = intent.origin
-        calls = [call for call in self._script(file).slot_calls if slot in call[1]]
+        calls = [call for call in self._syntax(file).slot_calls if slot in call[1]]
         best = min(
             calls, key=lambda c: (intent.name not in c[1], c[0] < (line or 0), c[0]), default=(line, "")
         )
-        return shown(Origin(file, best[0]))
+        return Origin(file, best[0]).seen_from()
 
-    def _script(self, file: str) -> "_Script":
-        if file not in self._scripts:
+    def _syntax(self, file: str) -> "_Syntax":
+        if file not in self._parsed:
             tree = ast.Module([], [])
             if file.lower().endswith(".py"):
                 with suppress(OSError, SyntaxError, ValueError):
                     tree = ast.parse(Path(file).read_bytes())
-            self._scripts[file] = _Script(tree)
-        return self._scripts[file]
+            self._parsed[file] = _Syntax(tree)
+        return self._parsed[file]
 
 
-def shown(origin: Origin) -> Origin:
-    """Relative to the working folder, where the file is inside it."""
-    return origin._replace(file=origin.file.removeprefix(f"{Path.cwd()}{os.sep}"))
-
-
-class _Script:
+class _Syntax:
     def __init__(self, tree: ast.Module) -> None:
         self._texts: defaultdict[str, list[int]] = defaultdict(list)
         self._calls: defaultdict[int, list[ast.Call]] = defaultdict(list)

@@ -12,7 +12,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from intentrec import progress
-from intentrec.formats.logs import Entry
+from intentrec.formats import Entry
 from intentrec.intents.attention import unit
 from intentrec.intents.embedder import Vector
 from intentrec.parallel import map_on_cores

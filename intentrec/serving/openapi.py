@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from intentrec import installed
+from intentrec import __version__
 from intentrec.serving.gate import Endpoint
 from intentrec.serving.messages import Problem
 
@@ -45,7 +45,7 @@ def document(endpoints: Iterable[Endpoint], root: str) -> dict[str, Any]:
         paths[endpoint.path] = {endpoint.method.lower(): operation}
     return {
         "openapi": "3.1.0",
-        "info": {"title": "intentrec", "version": installed.version()},
+        "info": {"title": "intentrec", "version": __version__},
         # Relative to this document, since a proxy may serve it under a path that we never see.
         "servers": [{"url": root or "."}],
         "paths": paths,

@@ -23,7 +23,8 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn
 
 from intentrec.declare.intent import Intent
-from intentrec.errors import IntentRecError, IntentRecWarning
+from intentrec.declare.tracking import Origin
+from intentrec.errors import IntentRecError, IntentRecWarning, divert_warnings
 from intentrec.recognizer import IntentRec
 from intentrec.sources import Inputs, handover, is_script, stamp
 from intentrec.sources.default import imports_from, model_variables
@@ -62,7 +63,7 @@ class _Reply:
         sys.stdout = sys.stderr
         if isinstance(sys.stderr, io.TextIOWrapper) and not sys.stderr.isatty():
             sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
-        self._show_other, warnings.showwarning = warnings.showwarning, self._warn
+        divert_warnings(self._warnings.append)
         threading.Thread(target=self._end_with_command, daemon=True).start()
         notice = threading.Timer(_PATIENCE_SECONDS, self._say_where)
         notice.daemon = True
@@ -83,12 +84,6 @@ class _Reply:
             print(json.dumps(outcome, default=str), file=self._pipe, flush=True)
         finally:
             os._exit(0)
-
-    def _warn(self, message: Warning | str, category: type[Warning], *place: Any, **options: Any) -> None:
-        if issubclass(category, IntentRecWarning):
-            self._warnings.append(str(message))
-        else:
-            self._show_other(message, category, *place, **options)
 
     def _end_with_command(self) -> None:
         os.read(self._command, 1)
@@ -112,7 +107,7 @@ class _Reply:
         if isinstance(error, SystemExit):
             what += '. Commands run the file with no arguments: put this under `if __name__ == "__main__":`.'
         if isinstance(error, SyntaxError) and error.filename and error.lineno and self._owns(error.filename):
-            places.insert(0, self._place(error.filename, error.lineno))
+            places.insert(0, str(Origin(error.filename, error.lineno).seen_from(self._folder)))
             what = f"{type(error).__name__}: {error.msg}"
         if not places:
             return what if isinstance(error, IntentRecError) else f"{self._source}: {what}"
@@ -121,10 +116,7 @@ class _Reply:
 
     def _places(self, frames: Iterable[tuple[FrameType, int]]) -> list[str]:
         lines = [(frame.f_code.co_filename, line) for frame, line in frames]
-        return [self._place(file, line) for file, line in lines if self._owns(file)]
-
-    def _place(self, file: str, line: int) -> str:
-        return f"{file.removeprefix(f'{self._folder}{os.sep}')}:{line}"
+        return [str(Origin(file, line).seen_from(self._folder)) for file, line in lines if self._owns(file)]
 
     def _owns(self, file: str) -> bool:
         return file == str(self._source) or not file.startswith(("<", *_LIBRARIES))

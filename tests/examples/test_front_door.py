@@ -9,7 +9,7 @@ import front_door
 import pytest
 import support
 
-from intentrec.formats import logs
+from intentrec.formats import read_logs
 
 UNKNOWN = "what is the capital of Peru"
 
@@ -54,7 +54,7 @@ def test_only_a_message_with_no_intent_is_handed_over_and_saved(server):
     ((path, body),) = server.requests
     assert (path, body["messages"][-1]["content"]) == ("/v1/chat/completions", UNKNOWN)
     assert [tool["function"]["name"] for tool in body["tools"]] == sorted(support.REQUESTS)
-    assert logs.read(front_door.LOG) == [(UNKNOWN, None)]
+    assert read_logs(front_door.LOG) == [(UNKNOWN, None)]
 
 
 def test_its_choice_is_completed_and_confirmed_like_any_other(server):
@@ -65,7 +65,7 @@ def test_its_choice_is_completed_and_confirmed_like_any_other(server):
     assert support.ORDERS["48213"] == "being packed"
     say("yes", pending)
     assert support.ORDERS["48213"] == "cancelled"
-    assert logs.read(front_door.LOG) == [(UNKNOWN, "cancel_order")]
+    assert read_logs(front_door.LOG) == [(UNKNOWN, "cancel_order")]
 
 
 @pytest.mark.parametrize(
@@ -80,4 +80,4 @@ def test_its_choice_is_completed_and_confirmed_like_any_other(server):
 def test_a_bad_answer_runs_nothing_and_the_message_is_still_saved(server, status, message):
     server.status, server.message = status, message
     assert say(UNKNOWN) == ("Sorry, I didn't get that.", None)
-    assert logs.read(front_door.LOG) == [(UNKNOWN, None)]
+    assert read_logs(front_door.LOG) == [(UNKNOWN, None)]

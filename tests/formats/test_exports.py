@@ -282,3 +282,8 @@ def test_a_snips_document_of_another_type_is_noted(load):
     assert found.notes.endswith(
         "bot.yaml:5: Documents whose type is neither 'intent' nor 'entity' are left out."
     )
+
+
+def test_a_label_that_cuts_a_word_is_noted_in_an_export_too(load):
+    assert "cut a word" in load("a.json", luis("fly to Oslo", [("city", 7, 9)])).notes
+    assert "cut a word" not in load("b.json", luis("fly to Oslo", [("city", 7, 10)])).notes

@@ -114,3 +114,18 @@ def test_unused_snapshots_and_those_that_may_hold_text_are_deleted(model, source
     model.add(Intent("new"))
     assert report_changes(source, model, None) == ["Added intent new"]
     assert len([*(tmp_path / "snapshots").iterdir()]) == 1
+
+
+def test_an_intents_threshold_and_a_slots_description_are_edits(source):
+    def bot(threshold, description):
+        model, city = IntentRec(), Entity("city", ["Oslo"]).slot("to", description=description)
+        model.add(Intent("trip", [("fly to", city)], threshold=threshold))
+        return model
+
+    report_changes(source, bot(None, None), None)
+    assert report_changes(source, bot(0.9, "the goal"), None) == [
+        "Edited intent trip",
+        "  - slot to (city)",
+        "  + slot to (city, description 'the goal')",
+        "  + threshold=0.9",
+    ]

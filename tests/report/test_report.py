@@ -98,7 +98,7 @@ def test_a_labelled_file_is_checked_too(run, bot, labelled):
     assert "\\x1b[2J" in text
 
 
-@pytest.mark.parametrize(("least", "status"), [(50, 0), (50.1, 1), (101, 2), (0.9, 2)])
+@pytest.mark.parametrize(("least", "status"), [(50, 0), (50.1, 1), (101, 2), (0.9, 2), (1, 2)])
 def test_fail_under_gates_on_accuracy(run, bot, labelled, least, status):
     assert run("test", bot, labelled, "--fail-under", least).exit_code == status
 

@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 
 from intentrec import IntentRecError
 from intentrec.cli import main
-from intentrec.formats import logs
-from intentrec.formats.logs import Entry
+from intentrec.formats import Entry, read_logs
 from intentrec.report import labelling
 from intentrec.report.review import review
 from intentrec.sources import open_source
@@ -112,18 +111,18 @@ MESSAGES = ["hi, it's me", "café"]
 )
 def test_logs_as_people_save_them(name, content):
     Path(name).write_bytes(content.encode())
-    assert [entry.text for entry in logs.read(Path(name))] == MESSAGES
+    assert [entry.text for entry in read_logs(Path(name))] == MESSAGES
 
 
 def test_a_message_with_a_comma_is_no_header():
     texts = ["hello", "question, if I may", "thanks", "bye"]
     Path("logs.csv").write_text("\n".join(["text", *texts]))
-    assert [entry.text for entry in logs.read(Path("logs.csv"))] == texts
+    assert [entry.text for entry in read_logs(Path("logs.csv"))] == texts
 
 
 def test_logged_objects_name_their_intent_as_a_sheet_does():
     Path("logs.jsonl").write_text('{"Query": "hi", "Intent": "greet"}\n{"text": "yo", "intent": {"a": 1}}')
-    assert logs.read(Path("logs.jsonl")) == [("hi", "greet"), ("yo", None)]
+    assert read_logs(Path("logs.jsonl")) == [("hi", "greet"), ("yo", None)]
 
 
 def test_logs_in_a_workbook():
@@ -131,7 +130,7 @@ def test_logs_in_a_workbook():
     for row in (["id", "Message", "Intent"], [1, MESSAGES[0], "greet"]):
         book.active.append(row)
     book.save("logs.xlsx")
-    assert logs.read(Path("logs.xlsx")) == [(MESSAGES[0], "greet")]
+    assert read_logs(Path("logs.xlsx")) == [(MESSAGES[0], "greet")]
 
 
 @pytest.mark.parametrize(
@@ -150,7 +149,7 @@ def test_logs_in_a_workbook():
 def test_unclear_logs_name_the_cause(name, content, cause):
     Path(name).write_text(content)
     with pytest.raises(IntentRecError, match=cause):
-        logs.read(Path(name))
+        read_logs(Path(name))
 
 
 @pytest.mark.parametrize(
@@ -163,7 +162,7 @@ def test_labels_go_only_to_a_file_of_their_own(output, cause):
 
 
 def test_undoing_the_only_label_leaves_no_empty_file():
-    labels = labelling.Labels(Path("labels.jsonl"))
+    labels = labelling.LabelFile(Path("labels.jsonl"))
     labels.add({"text": "a \ud800\n", "intent": None})
     assert json.loads(labels.path.read_bytes())["text"] == "a \ud800\n"
     labels.undo()
