@@ -129,8 +129,8 @@ class IntentRec(Tracked, Parser):
             intent.check_language(self.language)
         for intent in intents:
             intent.add_user(self)
-        own = {intent.name: intent.threshold for intent in intents if intent.threshold is not None}
-        self._intents, self._thresholds = known, {**self._thresholds, **own}
+        self._intents = known
+        self.gather_thresholds()
         self.mark_changed()
 
     def on(self, *templates: str, threshold: float | None = None) -> Callable[[F], F]:
@@ -180,6 +180,8 @@ class IntentRec(Tracked, Parser):
 
     def add_unlabeled(self, texts: Iterable[str]) -> None:
         """Add raw text from the bot's domain, such as chat logs. Blank and overlong lines are passed over."""
+        if isinstance(texts, str | os.PathLike):
+            raise IntentRecError("add_unlabeled takes a list of texts. For a file, pass its lines.")
         lines = checks.check_list(texts, "The texts of add_unlabeled")
         usable = [
             line for line in lines if not isinstance(line, str) or 0 < len(line.strip()) <= MAX_EXAMPLE_LENGTH
@@ -258,6 +260,11 @@ class IntentRec(Tracked, Parser):
 
         with _training_lock():
             return bundle.Model(building.train_afresh(spec, self.encoder_sources()), threshold)
+
+    def gather_thresholds(self) -> None:
+        """Kept at hand, so that a parse need not ask each intent."""
+        own = ((name, intent.threshold) for name, intent in self._intents.items())
+        self._thresholds = {name: threshold for name, threshold in own if threshold is not None}
 
     def mark_changed(self) -> None:
         self._edits += 1

@@ -191,3 +191,14 @@ def test_memory_levels_off(declare_shop):
         assert -work(0, 2, 3000) + work(3000, 50, 2000) < 500_000
     finally:
         tracemalloc.stop()
+
+
+def test_an_intents_threshold_can_be_assigned_without_retraining():
+    model = IntentRec()
+    model.add(Intent("cancel", ["cancel my order", "call off the delivery"]))
+    engine, text = model.engine(), "please cancel that order"
+    model.intents["cancel"].threshold = 1
+    assert (model.parse(text).intent, model.thresholds) == (None, {"cancel": 1})
+    model.intents["cancel"].threshold = None
+    assert model.parse(text).intent == "cancel"
+    assert model.engine() is engine

@@ -1,5 +1,6 @@
 """Entities (kinds of value) and slots (the roles that they play in an intent)."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
@@ -9,7 +10,7 @@ from intentrec import builtin
 from intentrec.declare.checks import check_list, check_text
 from intentrec.declare.spec import EntitySpec, SlotSpec, dump_default, restore_default
 from intentrec.declare.tracking import Tracked
-from intentrec.errors import IntentRecError
+from intentrec.errors import IntentRecError, IntentRecWarning
 
 
 class Entity(Tracked):
@@ -131,11 +132,24 @@ class Entity(Tracked):
             ) from None
         return pattern
 
+    def _check_synonyms(self, listed: Iterable[tuple[str, Iterable[str]]]) -> None:
+        owners: dict[str, str] = {}
+        for value, synonyms in listed:
+            for synonym in synonyms:
+                if (first := owners.setdefault(synonym.casefold(), value)) != value:
+                    message = (
+                        f"In entity {self._name!r}, {synonym!r} stands for both {first!r} and {value!r}, "
+                        "but can give only one. Keep it under one, or make it a value of its own."
+                    )
+                    warnings.warn(message, IntentRecWarning, stacklevel=3)
+                    return
+
     def spec(self) -> EntitySpec:
         # Counting edits, rather than clearing the copy, holds when another thread adds a value meanwhile.
         edits = self._edits
         if self._frozen is None or self._frozen[0] != edits:
             listed = tuple(sorted(self._values.items()))
+            self._check_synonyms(listed)
             options = self._closed, self._fuzzy, self._pattern, self._builtin, self._prefer
             self._frozen = edits, EntitySpec(self._name, listed, *options, self._case_sensitive)
         return self._frozen[1]

@@ -37,7 +37,7 @@ class Intent(Tracked):
         self._responses = tuple(
             check_text(text, f"A response {of}") for text in check_list(responses, f"The responses {of}")
         )
-        self._threshold = None if threshold is None else check_threshold(threshold)
+        self.threshold = threshold
         self._origin = caller()
         if self._name == "None":
             self._warn("the name is only text, so the bot will act on it. Pass its examples to add_none")
@@ -79,6 +79,12 @@ class Intent(Tracked):
     def threshold(self) -> float | None:
         """The confidence that this intent needs, in place of the model's threshold."""
         return self._threshold
+
+    @threshold.setter
+    def threshold(self, threshold: float | None) -> None:
+        self._threshold = None if threshold is None else check_threshold(threshold)
+        for model in self.users():
+            model.gather_thresholds()
 
     @property
     def origin(self) -> Origin:

@@ -69,6 +69,24 @@ def literal_markup(model: IntentRec, declared: Sequence[Declaration]) -> Iterato
             )
 
 
+def repeated_slots(spec: Spec, declared: Sequence[Declaration]) -> Iterator[Advice]:
+    """Once for each slot."""
+    single: set[tuple[str | None, str]] = {
+        (i.name, slot.name) for i in spec.intents for slot in i.slots if not slot.many
+    }
+    for intent, group, origin, _ in declared:
+        for sentence in group:
+            for slot, count in Counter(part.slot for part in sentence if isinstance(part, Gap)).items():
+                if count > 1 and (intent, slot) in single:
+                    single.remove((intent, slot))
+                    yield Advice(
+                        "repeated_slot",
+                        origin,
+                        f"{show(sentence)!r} has {slot} twice, but that slot takes one value, so two give it "
+                        "none. Unless one is refused, give each role a slot of its own, or set many=True.",
+                    )
+
+
 def too_few(model: IntentRec, spec: Spec, declared: Sequence[Declaration]) -> Iterator[Advice]:
     wordings = Counter(name for family in families(declared) for name in {member.intent for member in family})
     for intent in spec.intents:

@@ -47,6 +47,7 @@ def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -
         else:
             rows, predictions = cross_validation.cross_validate(model, spec, examples)
         found += [*advice.duplicates(examples), *advice.literal_markup(model, examples)]
+        found += advice.repeated_slots(spec, examples)
         tested = [(row, prediction.top) for row, prediction in zip(rows, predictions, strict=True)]
         found += confusable(examples, catalog.load(model.encoder_sources())[0], tested, held_out=not labelled)
         found += [*advice.too_few(model, spec, examples), *advice.unused_slots(model, spec, lines)]

@@ -164,3 +164,13 @@ def test_a_threshold_may_come_from_numpy():
 def test_an_empty_path_is_not_the_current_folder():
     with pytest.raises(IntentRecError, match="must be a path"):
         IntentRec().export("")
+
+
+def test_a_synonym_of_two_values_is_pointed_out():
+    with pytest.warns(IntentRecWarning, match="'S' stands for both 'short' and 'small'"):
+        Entity("size", {"small": ["S"], "short": ["s"], "large": ["L", "l"]}).spec()
+
+
+def test_a_path_is_not_taken_for_an_unlabelled_text():
+    with pytest.raises(IntentRecError, match="pass its lines"):
+        IntentRec().add_unlabeled("logs.txt")

@@ -2,7 +2,7 @@ import runpy
 
 from intentrec import Entity, Intent, IntentRec
 from intentrec.declare.spec import show
-from intentrec.report import cross_validation
+from intentrec.report import advice, cross_validation
 from intentrec.report.lines import Lines
 
 SCRIPT = """\
@@ -76,3 +76,12 @@ def test_no_variant_of_a_held_out_sentence_is_trained_on(monkeypatch):
             assert not all(any(text.lower().startswith(family) for text in side) for side in (train, test))
     assert [row.intent for row in rows].count("trip") == 4 + 3
     assert len(rows) == 11
+
+
+def test_a_slot_that_takes_one_value_and_stands_twice_is_told_once():
+    city, model = Entity("city", ["Oslo"]), IntentRec()
+    stops = city.slot("stops", many=True)
+    model.add(Intent("fly", [("from", city, "to", city), (city, "to", city), ("via", stops, "and", stops)]))
+    spec = model.spec()
+    (found,) = advice.repeated_slots(spec, cross_validation.declarations(model, spec, Lines()))
+    assert "has city twice" in found.message
