@@ -44,6 +44,7 @@ class Intent(Tracked):
         self._groups: dict[Group, Origin] = {}
         self._templates: dict[Group, str] = {}
         self._slots: dict[str, Slot] = {}
+        self._slot_origins: dict[str, Origin] = {}
         self.add_utterances(utterances)
 
     @classmethod
@@ -93,6 +94,9 @@ class Intent(Tracked):
     @property
     def slots(self) -> Mapping[str, Slot]:
         return MappingProxyType(self._slots)
+
+    def slot_origin(self, name: str) -> Origin:
+        return self._slot_origins[name]
 
     @property
     def groups(self) -> Mapping[Group, Origin]:
@@ -227,6 +231,7 @@ class Intent(Tracked):
             self._check_builtins(added, model.language)
         for slot in added:
             slot.entity.add_user(self)
+            self._slot_origins[slot.name] = origin
         self._slots = known
         for group in groups:
             self._groups.setdefault(group, origin)

@@ -143,7 +143,8 @@ def _share(intents: list[Intent], made: dict[str, Entity], draft: Draft) -> None
             entity = _entity(name, replace(drafted, closed=True)) if is_open else made[name]
             for intent in intents:
                 if not any(name in (slot.name, slot.entity.name) for slot in intent.slots.values()):
-                    intent.add_slot(entity)
+                    with declared_at(drafted.origin):
+                        intent.add_slot(entity)
 
 
 def _sentence(example: DraftExample) -> Sentence:

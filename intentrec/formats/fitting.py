@@ -35,7 +35,7 @@ def fit(draft: Draft, examples: list[DraftExample]) -> list[DraftExample]:
             wholes[number] = [label for label in example.labels if label.entity in composites]
             others = (label for label in example.labels if label.entity not in composites)
             examples[number] = example._replace(labels=tuple(others))
-    examples = [example if _is_flat(example) else _flat(example, draft) for example in examples]
+    examples = [_flat(example, draft) if example.labels else example for example in examples]
     _note_cut_words(examples, draft)
     _fit_entities(draft, examples + draft.templates)
     if any(entity.everywhere for entity in draft.entities.values()):
@@ -65,15 +65,6 @@ def _usable(examples: list[DraftExample], draft: Draft) -> Iterator[DraftExample
             yield example
         else:
             draft.note("Empty examples are left out", example.origin)
-
-
-def _is_flat(example: DraftExample) -> bool:
-    text, at = example.text, 0
-    for start, end, *_ in example.labels:
-        if not at <= start < end <= len(text) or text[start].isspace() or text[end - 1].isspace():
-            return False
-        at = end
-    return True
 
 
 def _flat(example: DraftExample, draft: Draft) -> DraftExample:

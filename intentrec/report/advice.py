@@ -11,7 +11,6 @@ from intentrec.declare.tracking import Origin
 from intentrec.formats import Row
 from intentrec.recognizer import IntentRec
 from intentrec.report.cross_validation import Declaration, families
-from intentrec.report.lines import Lines
 from intentrec.report.metrics import Prediction
 from intentrec.text import closest, sentence_key
 
@@ -102,14 +101,14 @@ def too_few(model: IntentRec, spec: Spec, declared: Sequence[Declaration]) -> It
             )
 
 
-def unused_slots(model: IntentRec, spec: Spec, lines: Lines) -> Iterator[Advice]:
+def unused_slots(model: IntentRec, spec: Spec) -> Iterator[Advice]:
     for intent in spec.intents:
         used = {part.slot for sentence in intent.sentences() for part in sentence if isinstance(part, Gap)}
         for slot in intent.slots:
             if slot.name not in used:
                 yield Advice(
                     "unused_slot",
-                    lines.of_slot(model.intents[intent.name], slot.name),
+                    model.intents[intent.name].slot_origin(slot.name).seen_from(),
                     f"The slot {slot.name} of {intent.name} is in no example, so nothing shows where "
                     "it stands in a sentence. Put it in some, unless the bot always asks for it.",
                 )

@@ -31,8 +31,8 @@ class Declaration(NamedTuple):
     rows: list[Row]
 
 
-def declarations(model: IntentRec, spec: Spec, lines: Lines) -> list[Declaration]:
-    found = []
+def declarations(model: IntentRec, spec: Spec) -> list[Declaration]:
+    found, lines = [], Lines()
     for intent in spec.intents:
         for group in intent.groups:
             origin = lines.of_group(model.intents[intent.name], group)

@@ -17,7 +17,6 @@ from intentrec.recognizer import IntentRec
 from intentrec.report import advice, cross_validation, metrics
 from intentrec.report.advice import Advice
 from intentrec.report.confusable import confusable
-from intentrec.report.lines import Lines
 from intentrec.report.metrics import Prediction, predict
 from intentrec.result import Result
 from intentrec.values import to_json
@@ -40,8 +39,8 @@ def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -
             "A bundle has no declarations to cross-validate. Pass a file of labelled sentences."
         )
     if isinstance(model, IntentRec):
-        spec, lines = model.spec(), Lines()
-        examples = cross_validation.declarations(model, spec, lines)
+        spec = model.spec()
+        examples = cross_validation.declarations(model, spec)
         if labelled:
             found += advice.leaks(rows, examples)
         else:
@@ -50,7 +49,7 @@ def examine(model: IntentRec | Model, labelled: Path | None, threshold: float) -
         found += advice.repeated_slots(spec, examples)
         tested = [(row, prediction.top) for row, prediction in zip(rows, predictions, strict=True)]
         found += confusable(examples, catalog.load(model.encoder_sources())[0], tested, held_out=not labelled)
-        found += [*advice.too_few(model, spec, examples), *advice.unused_slots(model, spec, lines)]
+        found += [*advice.too_few(model, spec, examples), *advice.unused_slots(model, spec)]
     predictions = [p._replace(threshold=model.thresholds.get(p.top or "")) for p in predictions]
     found += advice.misfires(rows, predictions, threshold)
     if labelled:

@@ -27,15 +27,6 @@ class Lines:
         found = (syntax.find(text, origin.line or 0, owner) for text in spellings)
         return Origin(origin.file, next(filter(None, found), origin.line)).seen_from()
 
-    def of_slot(self, intent: Intent, slot: str) -> Origin:
-        """The `add_slot` call that best names the slot and the intent, else the intent itself."""
-        file, line = intent.origin
-        calls = [call for call in self._syntax(file).slot_calls if slot in call[1]]
-        best = min(
-            calls, key=lambda c: (intent.name not in c[1], c[0] < (line or 0), c[0]), default=(line, "")
-        )
-        return Origin(file, best[0]).seen_from()
-
     def _syntax(self, file: str) -> "_Syntax":
         if file not in self._parsed:
             tree = ast.Module([], [])
@@ -64,12 +55,6 @@ class _Syntax:
                 for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
                     self._variables[ast.unparse(target)].append(node.value)
         self._texts.pop("", None)
-        self.slot_calls = [
-            (line, " ".join(map(ast.unparse, self._with_variables(call))))
-            for line, calls in self._calls.items()
-            for call in calls
-            if getattr(call.func, "attr", "") == "add_slot"
-        ]
 
     def find(self, text: str, call_line: int, owner: str) -> int | None:
         """Of several places: in the call, then in a variable that it names, then soon after `owner`."""

@@ -27,7 +27,7 @@ def dump(model: IntentRec) -> dict[str, Any]:
             "options": {
                 key: getattr(intent, key) for key in ("name", "description", "responses", "threshold")
             },
-            "slots": [*map(slot, intent.slots.values())],
+            "slots": [(slot(own), intent.slot_origin(name)) for name, own in intent.slots.items()],
             "groups": [(group, at, intent.templates.get(group)) for group, at in intent.groups.items()],
         }
         for intent in model.intents.values()
@@ -58,9 +58,10 @@ def restore(data: dict[str, Any]) -> IntentRec:
 def _intent(data: dict[str, Any], entities: list[Entity]) -> Intent:
     with declared_at(Origin(*data["origin"])):
         intent = Intent(**data["options"])
-    for slot in data["slots"]:
+    for slot, origin in data["slots"]:
         own = {"entity": entities[slot["entity"]], "default": restore_default(slot["default"])}
-        intent.add_slot(Slot(**slot | own))
+        with declared_at(Origin(*origin)):
+            intent.add_slot(Slot(**slot | own))
     groups, templates = {}, {}
     for sentences, origin, template in data["groups"]:
         group = tuple(tuple(p if isinstance(p, str) else Gap(*p) for p in parts) for parts in sentences)

@@ -3,7 +3,6 @@ import runpy
 from intentrec import Entity, Intent, IntentRec
 from intentrec.declare.spec import show
 from intentrec.report import advice, cross_validation
-from intentrec.report.lines import Lines
 
 SCRIPT = """\
 from intentrec import Entity, Intent, IntentRec
@@ -41,7 +40,7 @@ model.add_none([
 def test_each_sentence_is_traced_to_its_own_line(tmp_path):
     (path := tmp_path / "bot.py").write_text(SCRIPT)
     model = runpy.run_path(str(path))["model"]
-    found = cross_validation.declarations(model, model.spec(), Lines())
+    found = cross_validation.declarations(model, model.spec())
     comments = [SCRIPT.splitlines()[d.origin.line - 1].partition("# ")[2] for d in found]
     assert comments == [f"{d.intent} {min(row.text for row in d.rows)}" for d in found]
     assert len(found) == SCRIPT.count("#")
@@ -67,9 +66,7 @@ def test_no_variant_of_a_held_out_sentence_is_trained_on(monkeypatch):
     monkeypatch.setattr(model, "train_afresh", lambda spec, _: spec)
     monkeypatch.setattr(cross_validation, "predict", note)
     spec = model.spec()
-    rows, _ = cross_validation.cross_validate(
-        model, spec, cross_validation.declarations(model, spec, Lines())
-    )
+    rows, _ = cross_validation.cross_validate(model, spec, cross_validation.declarations(model, spec))
     for train, test in folds:
         assert "thanks" in train
         for family in ("fly to", "hello", "a seat", "sail to"):
@@ -83,5 +80,5 @@ def test_a_slot_that_takes_one_value_and_stands_twice_is_told_once():
     stops = city.slot("stops", many=True)
     model.add(Intent("fly", [("from", city, "to", city), (city, "to", city), ("via", stops, "and", stops)]))
     spec = model.spec()
-    (found,) = advice.repeated_slots(spec, cross_validation.declarations(model, spec, Lines()))
+    (found,) = advice.repeated_slots(spec, cross_validation.declarations(model, spec))
     assert "has city twice" in found.message
