@@ -130,7 +130,8 @@ class IntentRec(Tracked, Parser):
         for intent in intents:
             intent.add_user(self)
         self._intents = known
-        self.gather_thresholds()
+        if any(intent.threshold is not None for intent in intents):
+            self.gather_thresholds()
         self.mark_changed()
 
     def on(self, *templates: str, threshold: float | None = None) -> Callable[[F], F]:
