@@ -171,6 +171,13 @@ class IntentRec(Tracked, Parser):
 
         project = formats.read(checks.check_path(path, "The file to read"), language=self.language)
         project.notes += project.misfits(self._intents, self.language)
+        project.notes += (
+            f"{intent.origin}: {intent.name} has no parameter {slot!r}, so call passes it no such value. "
+            "Name the label after a parameter."
+            for intent in project.intents
+            for slot in intent.slots
+            if intent.name in self._functions and slot not in self._intents[intent.name].slots
+        )
         self.add_project(project)
 
     def add_none(self, utterances: Iterable[str]) -> None:

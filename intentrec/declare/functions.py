@@ -1,6 +1,8 @@
 """A typed function as an intent: its signature read as slots, and a result's slots as its arguments."""
 
 import inspect
+import operator
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
@@ -19,6 +21,7 @@ from intentrec.errors import IntentRecError
 from intentrec.result import Result
 from intentrec.values import Money, Range, Temperature
 
+_BOUNDS = ("gt", "ge", "lt", "le")
 _NUMBERS = ("number", "ordinal", "percentage", None)
 # The kinds of entity that can give each type; the first is its own. None stands for all but built-ins.
 _KINDS: dict[type, tuple[str | None, ...]] = {
@@ -40,6 +43,7 @@ class _Parameter(NamedTuple):
     slot: Slot
     type: Any  # of one value
     members: Mapping[str, Any]  # of a Literal or an Enum, by listed value
+    bounds: list[tuple[str, Any]]  # such as ("ge", 1)
 
     def argument(self, value: Any) -> Any:
         return [*map(self._one, value)] if self.slot.many else self._one(value)
@@ -47,6 +51,8 @@ class _Parameter(NamedTuple):
     def _one(self, value: Any) -> Any:
         if self.members:
             return self.members[value]
+        if not all(getattr(operator, name)(value, bound) for name, bound in self.bounds):
+            raise ValueError
         if self.type is int and Decimal(value) != int(value):
             raise ValueError
         if self.type in (int, float, Decimal):
@@ -134,9 +140,15 @@ def _read(parameter: inspect.Parameter, hint: Any, description: str | None) -> _
             f"{', '.join(known.__name__ for known in _KINDS)}, or a list of one of these."
         )
     name, entity = parameter.name, None
+    # A pydantic Field keeps its constraints as notes of their own.
+    notes = [one for note in notes for one in (*getattr(note, "metadata", ()), note)]
     for note in notes:
         if isinstance(note, Slot):
             raise IntentRecError("the parameter is the slot. Annotate it with the entity alone.")
+        if isinstance(note, list | tuple | set | re.Pattern) or note is Entity:
+            raise IntentRecError(f"{note!r:.60} is not read. Annotate it with an Entity({name!r}, ...).")
+        if entity is None and kind is str and (pattern := getattr(note, "pattern", None)):
+            entity = Entity(name, pattern=pattern)
         # A string, or pydantic's Field(description=...).
         text = note if isinstance(note, str) else getattr(note, "description", None)
         entity, description = note if isinstance(note, Entity) else entity, text or description
@@ -150,7 +162,8 @@ def _read(parameter: inspect.Parameter, hint: Any, description: str | None) -> _
     required = parameter.default is parameter.empty
     default = None if required else _stored(parameter.default, members)
     slot = entity.slot(name, required=required, default=default, many=many, description=description)
-    return _Parameter(replace(slot, schema=_schema(kind, members)), kind, members)
+    bounds = [(key, b) for note in notes for key in _BOUNDS if (b := getattr(note, key, None)) is not None]
+    return _Parameter(replace(slot, schema=_schema(kind, members)), kind, members, bounds)
 
 
 def _bare(hint: Any) -> tuple[Any, list[Any]]:

@@ -1,4 +1,5 @@
 import asyncio
+import re
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum, IntEnum
@@ -10,7 +11,17 @@ import pytest
 from click.testing import CliRunner
 
 import intentrec
-from intentrec import Entity, Intent, IntentRec, IntentRecError, Money, Range, Result, Temperature
+from intentrec import (
+    Entity,
+    Intent,
+    IntentRec,
+    IntentRecError,
+    IntentRecWarning,
+    Money,
+    Range,
+    Result,
+    Temperature,
+)
 from intentrec.cli import main
 
 if TYPE_CHECKING:
@@ -310,3 +321,41 @@ def test_a_method_is_declared_once_it_is_bound():
     model = IntentRec()
     model.on()(Shop().greet)
     assert list(model.intents["greet"].slots) == ["name"]
+
+
+def test_the_constraints_of_a_field_hold():
+    model = IntentRec()
+
+    @model.on()
+    def pay(
+        card: Annotated[str, pydantic.Field(pattern=r"L\d{6}")],
+        amount: Annotated[float, pydantic.Field(gt=0, le=100)],
+    ):
+        return amount
+
+    def paid(amount):
+        return model.call(Result("", "pay", 1, [], None, {"card": "L123456", "amount": amount}, [], []))
+
+    assert model.tools()[0]["parameters"]["properties"]["card"]["pattern"] == r"^L\d{6}$"
+    assert (paid(100), paid(Decimal("0.5"))) == (100, 0.5)
+    for amount in (-5, 0, Decimal("100.5")):
+        with pytest.raises(IntentRecError, match="Ask for 'amount' again"):
+            paid(amount)
+
+
+@pytest.mark.parametrize("note", [["Oslo", "Rome"], re.compile("x"), Entity])
+def test_values_that_are_in_no_entity_are_refused(note):
+    def fly(city: Annotated[str, note]): ...
+
+    with pytest.raises(IntentRecError, match=r"Annotate it with an Entity\('city'"):
+        IntentRec().on()(fly)
+
+
+def test_a_files_label_that_is_no_parameter_is_pointed_out(tmp_path):
+    def fly(city: str): ...
+
+    model, file = IntentRec(), tmp_path / "labels.jsonl"
+    model.on()(fly)
+    file.write_text('{"text": "to Oslo", "intent": "fly", "slots": {"town": "Oslo"}}')
+    with pytest.warns(IntentRecWarning, match="labels.jsonl:1: fly has no parameter 'town'"):
+        model.add_file(file)
