@@ -7,7 +7,6 @@ import argparse
 import http.client
 import json
 import os
-import socket
 import statistics
 import subprocess
 import sys
@@ -16,11 +15,11 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import load
+from peers.measure import new_cache
 from scale_bots import BOTS
 
 import intentrec
-from intentrec.encoder import catalog
-from intentrec.storage import cache
 
 COMMAND = [sys.executable, "-m", "intentrec"]
 COLUMNS = (
@@ -50,26 +49,15 @@ def median_ms(function, texts):
 
 @contextmanager
 def served(bundle):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    server = subprocess.Popen([*COMMAND, "serve", bundle, "--port", str(port)], stdout=subprocess.DEVNULL)
-    connection = http.client.HTTPConnection("127.0.0.1", port)
+    cores = list(os.sched_getaffinity(0))
+    with load.serving([*COMMAND, "serve", bundle], cores, dict(os.environ, INTENTREC_TOKEN="")) as server:
+        connection = http.client.HTTPConnection(load.HOST, server.port)
 
-    def post(text):
-        connection.request("POST", "/parse", json.dumps({"text": text}), {"Content-Type": "application/json"})
-        return json.load(connection.getresponse())["intent"]
+        def post(text):
+            connection.request("POST", "/parse", json.dumps({"text": text}))
+            return json.load(connection.getresponse())["intent"]
 
-    try:
-        for _ in range(300):
-            try:
-                connection.connect()
-                break
-            except ConnectionError:
-                time.sleep(0.1)
         yield post
-    finally:
-        server.terminate()
-        server.wait()
 
 
 def measure(name, folder):
@@ -93,14 +81,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help="measure only the bots whose names hold one of these words")
     only = parser.parse_args().only
-    catalog.load(catalog.sources("fast"))
-    encoders = cache.root() / "encoders"
+    os.environ["INTENTREC_CACHE_MB"] = "512"
     print(f"| {' | '.join(COLUMNS)} |\n|---{'|---:' * (len(COLUMNS) - 1)}|")
     for name in BOTS:
         if not only or any(word in name for word in only):
             with tempfile.TemporaryDirectory() as scratch:
-                (Path(scratch) / "encoders").symlink_to(encoders)
-                os.environ.update(INTENTREC_CACHE=scratch, INTENTREC_CACHE_MB="512")
+                os.environ["INTENTREC_CACHE"] = str(new_cache(Path(scratch)))
                 print(f"| {' | '.join(measure(name, Path(scratch)))} |", flush=True)
 
 

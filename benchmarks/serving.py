@@ -20,12 +20,11 @@ from statistics import median
 
 import load
 from peers.environments import interpreter, versions
-from peers.measure import kept_training, variables, write_rows
+from peers.measure import kept_training, new_cache, variables, write_rows
 from peers.protocol import Record, read_rows
 from side_by_side import processor
 
 from intentrec import IntentRec
-from intentrec.storage import cache
 
 WARM_UP_SECONDS = 3
 SOAK_WINDOWS = 10
@@ -171,9 +170,7 @@ def main() -> None:
     )
     with tempfile.TemporaryDirectory() as scratch, on_cores(client_cores):
         # Hundreds of models are trained, which should not stay in the user's cache.
-        if (encoders := cache.root() / "encoders").is_dir():
-            Path(scratch, "encoders").symlink_to(encoders)
-        os.environ["INTENTREC_CACHE"] = scratch
+        os.environ["INTENTREC_CACHE"] = str(new_cache(Path(scratch)))
         bench = Bench(options, Path(scratch))
         report = {part: getattr(bench, part)() for part in options.parts}
     tables = [table(part, rows) for part, rows in report.items()]

@@ -2,20 +2,21 @@
 
 CORPORA holds hwu64/{train_10,test}.jsonl and snips2017/{train_70_s0,test}.jsonl. Linux only.
 The first run installs and trains the peers, which takes about half an hour and several GB. Their models and
-training times stay in the user's cache folder; everything else is measured in each run.
+training times stay in the user's cache folder, until --afresh; all else is measured in each run.
 """
 
 import argparse
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 
-from peers.environments import PEERS, versions
-from peers.measure import measure
+from peers.environments import versions
+from peers.measure import measure, training_folder
 from peers.protocol import Record
 
-SYSTEMS = ("intentrec", *PEERS)
+SYSTEMS = ("intentrec", "rasa", "setfit", "semantic-router")
 # Of the peers, only Rasa finds slots.
 TASKS = {"hwu64/train_10": SYSTEMS, "snips2017/train_70_s0": ("intentrec", "rasa")}
 ROWS = {
@@ -33,13 +34,14 @@ ROWS = {
 COSTS = ("parse_ms", "first_answer_s", "peak_mib", "train_s", "retrain_running_s", "retrain_new_process_s")
 METHOD = """\
 - In brackets: the peer's figure divided by intentrec's.
-- Rasa runs its default pipeline (DIET), SetFit 20 iterations, AutoIntent its classic-light preset, and
-  semantic-router its defaults. All but Rasa use all-MiniLM-L6-v2. Each parses one text a call.
+- Rasa runs its default pipeline (DIET), SetFit 20 iterations, and semantic-router its defaults. All but Rasa
+  use all-MiniLM-L6-v2. Each parses one text a call. semantic-router encodes its examples at each start.
 - First training and retraining in a new process time a whole process, imports included. Encoders are already
   downloaded. For its first training, intentrec's cache holds only the converted encoder.
 - Retraining follows one new sentence. In a running process, it leaves out imports. Rasa and SetFit must train
   from the start, so their figures come from their first training.
-- A peer is trained once, and its time is the smaller of wall and CPU time. All other times are wall times."""
+- A peer is trained once, and its time is the smaller of wall and CPU time, so that no waiting for a busy core
+  counts against it. All other times are wall times."""
 
 
 def compare(train_file: Path, systems: list[str], repeats: int) -> Record:
@@ -65,11 +67,18 @@ def cell(figures: Record, key: str, style: str) -> str:
     if key not in figures:
         return ""
     ratio = figures.get("ratios", {}).get(key)
-    return format(figures[key], style) + (f" ({ratio:,.1f}x)" if ratio else "")
+    return format(figures[key], style) + (f" ({ratio:,.{1 if ratio >= 1 else 2}f}x)" if ratio else "")
 
 
 def markdown(report: Record) -> str:
+    kept = [
+        f"{peer} on {task}, {own['process']['wall']:,.1f} / {own['process']['cpu']:,.1f} on {own['day']}"
+        for task, results in report["tasks"].items()
+        for peer, figures in results.items()
+        if (own := figures.get("kept_training"))
+    ]
     setting = (
+        f"- The peers' trainings, in wall / CPU seconds: {'; '.join(kept) or 'none'}.\n"
         f"- Start-up, memory and intentrec's training times are medians; runs: {report['repeats']}.\n"
         f"- Processor: {report['cpu']}; cores used: {len(report['cores'])}.\n"
         f"- Versions: {'; '.join(report['versions'])}."
@@ -88,6 +97,7 @@ def arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("corpora", type=Path, metavar="CORPORA", help="the folder of corpora")
     add("--json", action="store_true", help="print JSON in place of Markdown")
+    add("--afresh", action="store_true", help="train the peers again, in place of their kept models")
     add("--cores", type=int, nargs="+", default=[1], help="the cores that every system gets (default: 1)")
     add("--repeats", type=int, default=3, help="runs behind each median (default: 3)")
     add("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS, help="default: all")
@@ -109,6 +119,10 @@ def main() -> None:
     options = arguments()
     os.sched_setaffinity(0, options.cores)
     plan = {task: [system for system in TASKS[task] if system in options.systems] for task in options.tasks}
+    if options.afresh:
+        for task, systems in plan.items():
+            for system in systems:
+                shutil.rmtree(training_folder(system, options.corpora / f"{task}.jsonl"), ignore_errors=True)
     report = {
         "cpu": processor(),
         "cores": sorted(os.sched_getaffinity(0)),

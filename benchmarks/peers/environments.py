@@ -13,7 +13,8 @@ import platformdirs
 HOME = platformdirs.user_cache_path("intentrec-benchmarks")
 REQUIREMENTS = Path(__file__).with_name("requirements")
 PEERS = ("rasa", "setfit", "semantic-router", "autointent")
-DOWNLOAD_ENCODER = "import protocol, sentence_transformers as s; s.SentenceTransformer(protocol.ENCODER)"
+# These get their encoder when they are installed, and run offline, so that no download is timed.
+PREPARED = ("setfit", "semantic-router")
 
 
 def interpreter(system: str) -> Path:
@@ -24,6 +25,10 @@ def interpreter(system: str) -> Path:
     if not (folder / "requirements.txt").exists():
         create(system)
     return folder / "bin" / "python"
+
+
+def worker(system: str) -> Path:
+    return Path(__file__).resolve().with_name(f"{system.replace('-', '_')}_worker.py")
 
 
 def versions(system: str) -> str:
@@ -39,13 +44,12 @@ def create(peer: str, base: str | None = None) -> None:
     folder, requirements = HOME / "environments" / peer, REQUIREMENTS / f"{peer}.txt"
     python = folder / "bin" / "python"
     commands = [[base, "-m", "venv", "--clear", folder], [python, "-m", "pip", "install", "-r", requirements]]
-    if peer == "setfit":
-        # Downloaded now, so that it does not count as training time.
-        commands.append([python, "-c", DOWNLOAD_ENCODER])
+    if peer in PREPARED:
+        commands.append([python, worker(peer), "prepare"])
     print(f"Installing {peer} in {folder}", file=sys.stderr)
     try:
         for command in commands:
-            subprocess.run(command, check=True, stdout=sys.stderr, cwd=REQUIREMENTS.parent)
+            subprocess.run(command, check=True, stdout=sys.stderr)
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(
             f"Could not install {peer} with {base}: {error}\n"

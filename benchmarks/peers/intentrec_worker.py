@@ -1,11 +1,8 @@
-"""intentrec with its default settings. MODEL_DIR is its cache, and holds a copy of the declarations.
-
-One more action, `retrain MODEL_DIR ROWS.jsonl`, adds the rows one by one and trains after each.
-"""
+"""intentrec with its default settings. MODEL_DIR is its cache, and holds a copy of the declarations."""
 
 import os
 import shutil
-import time
+from collections.abc import Callable
 from pathlib import Path
 
 import protocol
@@ -42,18 +39,19 @@ def load(model_dir: Path) -> protocol.Parser:
     return parse
 
 
-def retrain(model_dir: Path, rows_file: Path) -> protocol.Record:
+def learner(model_dir: Path) -> Callable[[protocol.Record], protocol.Record]:
     model = loaded(model_dir)
-    edits = []
-    for row in protocol.read_rows(rows_file):
-        start = time.perf_counter()
+
+    def learn(row: protocol.Record) -> protocol.Record:
         model.intents[row["intent"]].add_utterance(row["text"])
-        report = model.train()
-        edits.append({"seconds": time.perf_counter() - start, "encoded": report.encoded})
-        if not report.trained:
+        if not (report := model.train()).trained:
             raise SystemExit(f"intentrec did not retrain after {row['text']!r} was added.")
-    return {"edits": edits}
+        return {"encoded": report.encoded}
+
+    return learn
 
 
 if __name__ == "__main__":
-    protocol.main(train=protocol.training(train), parse=protocol.parsing(load), retrain=retrain)
+    protocol.main(
+        train=protocol.training(train), parse=protocol.parsing(load), retrain=protocol.retraining(learner)
+    )

@@ -1,5 +1,6 @@
 """Run the workers and turn their reports into figures. Workers inherit this process's cores."""
 
+import functools
 import hashlib
 import json
 import os
@@ -9,54 +10,56 @@ import subprocess
 import sys
 import tempfile
 import time
+from datetime import date
 from pathlib import Path
 from statistics import mean, median
 
-from .environments import HOME, interpreter
-from .protocol import Record, read_rows
+from intentrec.encoder import catalog
+from intentrec.storage import cache
 
-ACCURACY_ONLY = ("semantic-router", "autointent")
+from .environments import HOME, PREPARED, interpreter, worker
+from .protocol import Record, read_rows
 
 
 def measure(system: str, train_file: Path, test_file: Path, repeats: int) -> Record:
-    if system == "intentrec":
-        with tempfile.TemporaryDirectory() as scratch:
-            return measure_intentrec(train_file, test_file, repeats, Path(scratch))
-    model_dir, kept = kept_training(system, train_file)
-    if system in ACCURACY_ONLY:
-        return scores(run(system, "parse", model_dir, test_file)["predictions"], read_rows(test_file))
+    with tempfile.TemporaryDirectory() as scratch:
+        # The first edit pays for late imports, which the figures of the other peers leave out too.
+        known = {row["text"].casefold() for row in read_rows(train_file)}
+        unseen = [row for row in read_rows(test_file) if row["text"].casefold() not in known]
+        additions = write_rows(Path(scratch, "additions.jsonl"), unseen[: repeats + 1])
+        if system == "intentrec":
+            return measure_intentrec(train_file, test_file, additions, repeats)
+        return measure_peer(system, train_file, test_file, additions, repeats)
+
+
+def measure_peer(peer: str, train_file: Path, test_file: Path, additions: Path, repeats: int) -> Record:
+    model_dir, kept = kept_training(peer, train_file)
     # CPU time leaves out waiting for a busy core; wall time is the smaller one on several cores.
     process, running = min(kept["process"].values()), min(kept["seconds"].values())
-    return measure_parsing(system, model_dir, test_file, repeats) | {
+    # Any change to the examples makes the other peers train from the start.
+    if peer == "semantic-router":
+        running = median(edit["seconds"] for edit in run(peer, "retrain", model_dir, additions)["edits"][1:])
+    return measure_parsing(peer, model_dir, test_file, repeats) | {
         "train_s": process,
-        # Any change to the examples makes these peers train from the start.
         "retrain_running_s": running,
         "retrain_new_process_s": process,
         "kept_training": kept,
     }
 
 
-def measure_intentrec(train_file: Path, test_file: Path, repeats: int, scratch: Path) -> Record:
-    # An untimed training converts the encoder, and leaves the model whose parsing is measured.
-    converted = scratch / "converted"
-    converted.mkdir()
-    run("intentrec", "train", train_file, converted)
-    figures = measure_parsing("intentrec", converted, test_file, repeats)
-
-    rows = read_rows(train_file)
-    known = {row["text"].casefold() for row in rows}
-    unseen = [row for row in read_rows(test_file) if row["text"].casefold() not in known]
-    edited = write_rows(scratch / "edited.jsonl", [*rows, unseen[0]])
+def measure_intentrec(train_file: Path, test_file: Path, additions: Path, repeats: int) -> Record:
+    edited = write_rows(
+        additions.with_name("edited.jsonl"), [*read_rows(train_file), read_rows(additions)[0]]
+    )
     first, again = [], []
     for repeat in range(repeats):
-        cache = scratch / f"cache{repeat}"
-        shutil.copytree(converted / "encoders", cache / "encoders")
-        first.append(run("intentrec", "train", train_file, cache)["process"]["wall"])
-        again.append(run("intentrec", "train", edited, cache)["process"]["wall"])
-
-    # The first edit pays for the training imports, which the peers' figure leaves out too.
-    additions = write_rows(scratch / "additions.jsonl", unseen[: repeats + 1])
-    first_edit, *edits = run("intentrec", "retrain", converted, additions)["edits"]
+        folder = new_cache(additions.with_name(f"cache{repeat}"))
+        first.append(run("intentrec", "train", train_file, folder)["process"]["wall"])
+        if not repeat:
+            unedited = shutil.copytree(folder, folder.with_name("unedited"), symlinks=True)
+        again.append(run("intentrec", "train", edited, folder)["process"]["wall"])
+    figures = measure_parsing("intentrec", unedited, test_file, repeats)
+    first_edit, *edits = run("intentrec", "retrain", unedited, additions)["edits"]
     return figures | {
         "train_s": median(first),
         "retrain_running_s": median(edit["seconds"] for edit in edits),
@@ -64,6 +67,19 @@ def measure_intentrec(train_file: Path, test_file: Path, repeats: int, scratch: 
         "retrain_encoded": max(edit["encoded"] for edit in [first_edit, *edits]),
         "retrain_new_process_s": median(again),
     }
+
+
+def new_cache(folder: Path) -> Path:
+    """Make a cache for intentrec that holds only the converted encoder, which it shares with the user's."""
+    folder.mkdir(exist_ok=True)
+    (folder / "encoders").symlink_to(converted_encoders())
+    return folder
+
+
+@functools.cache
+def converted_encoders() -> Path:
+    catalog.load(catalog.sources("fast"))
+    return cache.root() / "encoders"
 
 
 def measure_parsing(system: str, model_dir: Path, test_file: Path, repeats: int) -> Record:
@@ -88,23 +104,27 @@ def scores(predictions: list[Record], rows: list[Record]) -> Record:
     return figures
 
 
-def kept_training(peer: str, train_file: Path) -> tuple[Path, Record]:
-    """Train a peer once for each training file and number of cores. Delete its folder to train again."""
+def training_folder(peer: str, train_file: Path) -> Path:
     digest = hashlib.sha256(train_file.read_bytes()).hexdigest()[:12]
-    folder = HOME / "models" / f"{peer}-{digest}-{len(os.sched_getaffinity(0))}core"
+    return HOME / "models" / f"{peer}-{digest}-{len(os.sched_getaffinity(0))}core"
+
+
+def kept_training(peer: str, train_file: Path) -> tuple[Path, Record]:
+    """Train a peer once for each training file and number of cores."""
+    folder = training_folder(peer, train_file)
     model_dir, record = folder / "model", folder / "training.json"
     if not record.exists():
         shutil.rmtree(folder, ignore_errors=True)
         model_dir.mkdir(parents=True)
         report = run(peer, "train", train_file, model_dir)
         record.write_text(json.dumps({key: report[key] for key in ("seconds", "process")}))
-    return model_dir, json.loads(record.read_text())
+    day = str(date.fromtimestamp(record.stat().st_mtime))
+    return model_dir, json.loads(record.read_text()) | {"day": day}
 
 
 def run(system: str, action: str, *paths: Path) -> Record:
     """Run one worker action in a new process, and add that process's times to its report."""
-    worker = Path(__file__).with_name(f"{system.replace('-', '_')}_worker.py")
-    command = [interpreter(system), worker, action, *(path.resolve() for path in paths)]
+    command = [interpreter(system), worker(system), action, *(path.resolve() for path in paths)]
     print(system, action, *paths, file=sys.stderr)
     # Peers drop logs and caches in the working folder.
     with tempfile.TemporaryDirectory() as scratch:
@@ -125,8 +145,7 @@ def variables(system: str) -> dict[str, str]:
         "RASA_TELEMETRY_ENABLED": "false",
         "HF_HUB_DISABLE_TELEMETRY": "1",
     }
-    if system == "setfit":
-        # Its checks for a newer encoder would count as training time.
+    if system in PREPARED:
         settings["HF_HUB_OFFLINE"] = "1"
     return os.environ | settings
 

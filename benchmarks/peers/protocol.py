@@ -2,6 +2,8 @@
 
     WORKER train TRAIN.jsonl MODEL_DIR
     WORKER parse MODEL_DIR TEXTS.jsonl
+    WORKER retrain MODEL_DIR ROWS.jsonl    where a system can learn a row without starting over
+    WORKER prepare                         where it needs an encoder, so that no download is timed
 
 The last line of standard output is a JSON report.
 """
@@ -64,13 +66,26 @@ def parsing(load: Callable[[Path], Parser]) -> Action:
     return action
 
 
+def retraining(learner: Callable[[Path], Callable[[Record], Record]]) -> Action:
+    """Time the learning of each row on its own, with whatever else the system reports of it."""
+
+    def action(model_dir: Path, rows_file: Path) -> Record:
+        learn, edits = learner(model_dir), []
+        for row in read_rows(rows_file):
+            start = time.perf_counter()
+            edits.append(learn(row) | {"seconds": time.perf_counter() - start})
+        return {"edits": edits}
+
+    return action
+
+
 def peak_mib() -> float:
     # getrusage would also count the memory of the parent that this process was forked from.
     return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
 
-def main(**actions: Action) -> None:
-    if len(sys.argv) != 4 or sys.argv[1] not in actions:
+def main(**actions: Callable[..., object]) -> None:
+    name, *paths = sys.argv[1:] or [""]
+    if name not in actions or len(paths) != (0 if name == "prepare" else 2):
         sys.exit(__doc__)
-    report = actions[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))
-    print("\n" + json.dumps(report))
+    print("\n" + json.dumps(actions[name](*map(Path, paths))))

@@ -2,6 +2,7 @@
 
 import shutil
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 import protocol
@@ -9,20 +10,37 @@ from semantic_router import IndexedRouter, Route
 from semantic_router.encoders import HuggingFaceEncoder
 
 
-def train(train_file: Path, model_dir: Path) -> None:
-    # Its local index lives in memory, so the examples are the model.
-    shutil.copyfile(train_file, model_dir / "train.jsonl")
+def encoder() -> HuggingFaceEncoder:
+    return HuggingFaceEncoder(name=protocol.ENCODER, device="cpu")
 
 
-def load(model_dir: Path) -> protocol.Parser:
+def indexed(model_dir: Path) -> IndexedRouter:
+    """Its local index lives in memory, so the examples are the model, and each start encodes them."""
     utterances = defaultdict(list)
     for row in protocol.read_rows(model_dir / "train.jsonl"):
         utterances[row["intent"]].append(row["text"])
-    routes = [Route(name=name, utterances=texts) for name, texts in utterances.items()]
-    encoder = HuggingFaceEncoder(name=protocol.ENCODER, device="cpu")
-    router = IndexedRouter(encoder=encoder, routes=routes)
+    return IndexedRouter(encoder(), [Route(name=name, utterances=own) for name, own in utterances.items()])
+
+
+def train(train_file: Path, model_dir: Path) -> None:
+    shutil.copyfile(train_file, model_dir / "train.jsonl")
+    indexed(model_dir)
+
+
+def load(model_dir: Path) -> protocol.Parser:
+    router = indexed(model_dir)
     return lambda text: (router(text).name, [], None)
 
 
+def learner(model_dir: Path) -> Callable[[protocol.Record], protocol.Record]:
+    router = indexed(model_dir)
+    return lambda row: router.add(Route(name=row["intent"], utterances=[row["text"]])) or {}
+
+
 if __name__ == "__main__":
-    protocol.main(train=protocol.training(train), parse=protocol.parsing(load))
+    protocol.main(
+        prepare=lambda: encoder().name,
+        train=protocol.training(train),
+        parse=protocol.parsing(load),
+        retrain=protocol.retraining(learner),
+    )

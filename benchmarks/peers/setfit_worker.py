@@ -8,6 +8,10 @@ from datasets import Dataset
 from setfit import SetFitModel, Trainer, TrainingArguments
 
 
+def prepare() -> None:
+    SetFitModel.from_pretrained(protocol.ENCODER, device="cpu")
+
+
 def train(train_file: Path, model_dir: Path) -> None:
     rows = protocol.read_rows(train_file)
     data = Dataset.from_list([{"text": row["text"], "label": row["intent"]} for row in rows])
@@ -29,4 +33,4 @@ def load(model_dir: Path) -> protocol.Parser:
 
 
 if __name__ == "__main__":
-    protocol.main(train=protocol.training(train), parse=protocol.parsing(load))
+    protocol.main(prepare=prepare, train=protocol.training(train), parse=protocol.parsing(load))
