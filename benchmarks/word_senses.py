@@ -42,9 +42,9 @@ def by_lesk(method, case):
 
 
 def by_votes(weights, case, memo):
-    for reading in senses.readings(case.text, [], memo):
-        if reading.word.start == case.start:
-            return reading.senses[(weights @ senses.votes(case.text, reading, memo)).argmax()].name
+    for choice in senses.choices(case.text, [], memo):
+        if choice.word.start == case.start:
+            return choice.senses[(weights @ senses.votes(case.text, choice, memo)).argmax()].name
     return ""
 
 

@@ -15,26 +15,28 @@ WEIGHTS = 1.0, 20.0, 1.0
 _MAX_WORDS = 12
 
 
-class Reading(NamedTuple):
+class Choice(NamedTuple):
+    """A word of a sentence, and the senses that it may have there."""
+
     word: Word
     senses: list[Sense]
 
 
-def readings(text: str, slots: Sequence[Span], memo: Memo) -> list[Reading]:
+def choices(text: str, slots: Sequence[Span], memo: Memo) -> list[Choice]:
     """The content words outside slots that WordNet has, each with the senses that its place allows."""
     words = grammar.content_words(text, slots)[: 2 * _MAX_WORDS]
-    entries = memo.values("word", [word.phrase for word in words], wordnet.look_up)
-    found: list[Reading] = []
-    for word, entry in zip(words, entries, strict=True):
-        senses = [sense for sense in map(Sense._make, entry) if word.fit(sense.tag)]
+    listed = memo.values("word", [word.phrase for word in words], wordnet.look_up)
+    found: list[Choice] = []
+    for word, own in zip(words, listed, strict=True):
+        senses = [sense for sense in map(Sense._make, own) if word.fit(sense.tag)]
         if senses and not (found and word.start < found[-1].word.end):
-            found.append(Reading(word, senses))
+            found.append(Choice(word, senses))
     return found[:_MAX_WORDS]
 
 
-def votes(text: str, reading: Reading, memo: Memo) -> Vectors:
+def votes(text: str, choice: Choice, memo: Memo) -> Vectors:
     """(3, senses): frequency and fit to the neighbours, the gloss's cosine to the text, and Lesk's count."""
-    word, senses = reading
+    word, senses = choice
     prior = np.log([sense.weight**0.5 * word.fit(sense.tag) for sense in senses])
     sentence, *glosses = memo.vectors([text, *(sense.gloss for sense in senses)])
     # The word itself is in the gloss of every sense.
@@ -44,7 +46,7 @@ def votes(text: str, reading: Reading, memo: Memo) -> Vectors:
     return np.array([prior, glosses @ sentence, counts], np.float32)
 
 
-def scores(text: str, reading: Reading, memo: Memo) -> Vectors:
+def scores(text: str, choice: Choice, memo: Memo) -> Vectors:
     """The log odds of each sense."""
-    odds: Vectors = np.array(WEIGHTS, np.float32) @ votes(text, reading, memo)
+    odds: Vectors = np.array(WEIGHTS, np.float32) @ votes(text, choice, memo)
     return odds

@@ -10,7 +10,7 @@ import numpy as np
 from intentrec.augment import grammar, senses
 from intentrec.augment.grammar import Edit, Span, Word
 from intentrec.augment.memo import Memo, Vectors, unit_mean
-from intentrec.augment.senses import Reading
+from intentrec.augment.senses import Choice
 from intentrec.encoder.network import Features
 
 T = TypeVar("T")
@@ -44,8 +44,8 @@ def variants(text: str, slots: Sequence[Span], count: int, memo: Memo) -> list[V
     """Up to `count` of each kind, the best first."""
     (source,) = memo.features([text])
     synonyms, antonyms = [], []
-    for reading in senses.readings(text, slots, memo):
-        fitting = _fitting(text, slots, source, reading.word, _replacements(text, reading, memo), memo)
+    for choice in senses.choices(text, slots, memo):
+        fitting = _fitting(text, slots, source, choice.word, _replacements(text, choice, memo), memo)
         synonyms.append(_close(text, [variant for variant in fitting if variant.similar], memo))
         antonyms.append([variant for variant in fitting if not variant.similar])
     similar_ones = list(islice(in_turn(synonyms), count))
@@ -58,12 +58,12 @@ def in_turn(lists: Iterable[Iterable[T]]) -> Iterator[T]:
     return (item for item in chain.from_iterable(zip_longest(*lists)) if item is not None)
 
 
-def _replacements(text: str, reading: Reading, memo: Memo) -> list[_Replacement]:
+def _replacements(text: str, choice: Choice, memo: Memo) -> list[_Replacement]:
     """The synonyms and the antonyms of the word's sense."""
-    if not any(sense.synonyms or sense.narrower or sense.antonyms for sense in reading.senses):
+    if not any(sense.synonyms or sense.narrower or sense.antonyms for sense in choice.senses):
         return []
-    odds = senses.scores(text, reading, memo)
-    ranked = [(odds.max() - odds[index], reading.senses[index]) for index in np.argsort(-odds, kind="stable")]
+    odds = senses.scores(text, choice, memo)
+    ranked = [(odds.max() - odds[index], choice.senses[index]) for index in np.argsort(-odds, kind="stable")]
     best = ranked[0][1]
     synonyms: dict[str, float] = dict.fromkeys(
         best.synonyms if best.tag[0] == "V" else [], _NEAR_TRUSTED_WORD
@@ -73,9 +73,9 @@ def _replacements(text: str, reading: Reading, memo: Memo) -> list[_Replacement]
         if sense.tag == best.tag and behind <= _SYNONYM_MARGIN:
             for phrase in sense.synonyms + sense.narrower:
                 synonyms.setdefault(phrase, _NEAR_WORD)
-        if sense.tag == best.tag and behind <= _ANTONYM_MARGIN and reading.word.carries_request(best.tag):
+        if sense.tag == best.tag and behind <= _ANTONYM_MARGIN and choice.word.carries_request(best.tag):
             antonyms |= dict.fromkeys(sense.antonyms, _NEAR_TRUSTED_WORD)
-    opposed = {phrase for sense in reading.senses for phrase in sense.antonyms}
+    opposed = {phrase for sense in choice.senses for phrase in sense.antonyms}
     common = [phrase for phrase in synonyms if phrase not in opposed and all(map(memo.knows, phrase.split()))]
     return [
         *(_Replacement(phrase, True, synonyms[phrase]) for phrase in common[:_MAX_TRIES]),
@@ -116,13 +116,11 @@ def _close(text: str, made: list[Variant], memo: Memo) -> list[Variant]:
 
 def _combinations(text: str, synonyms: list[list[Variant]], count: int) -> list[Variant]:
     """A seeded sample of the ways to replace several words at once."""
-    choices = [options for options in synonyms if options]
+    words = [options for options in synonyms if options]
     chance = random.Random(repr(text))
     made: dict[tuple[Edit, ...], Variant] = {}
-    for _ in range(4 * count if len(choices) > 1 else 0):
-        picked = [
-            chance.choice(options) for options in chance.sample(choices, chance.randint(2, len(choices)))
-        ]
+    for _ in range(4 * count if len(words) > 1 else 0):
+        picked = [chance.choice(options) for options in chance.sample(words, chance.randint(2, len(words)))]
         edits = sorted(edit for variant in picked for edit in variant.edits)
         made[tuple(edits)] = Variant(True, [variant.phrases[0] for variant in picked], edits)
     return list(made.values())[:count]

@@ -28,10 +28,10 @@ class Sense(NamedTuple):
 
 
 def look_up(phrase: str) -> list[Sense]:
-    """Every reading of a lower-case word, or of a phrase such as "turned on" or "credit cards"."""
+    """Every sense of a lower-case word, or of a phrase such as "turned on" or "credit cards"."""
     wordnet = reader()
     senses = []
-    for lemma, pos, tag in _readings(phrase):
+    for lemma, pos, tag in _analyses(phrase):
         entries = [entry for entry in wordnet.lemmas(lemma.replace(" ", "_"), pos) if entry.name().islower()]
         for rank, entry in enumerate(entries):
             if rank < _RARE_SENSES or _count(entry):
@@ -85,7 +85,7 @@ def reader() -> Any:
         ) from error
 
 
-def _readings(phrase: str) -> Iterator[tuple[str, str, str]]:
+def _analyses(phrase: str) -> Iterator[tuple[str, str, str]]:
     """Each lemma, word class and tag that give the phrase."""
     from lemminflect import getAllInflections, getAllLemmas
 

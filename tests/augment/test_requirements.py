@@ -1,4 +1,5 @@
 import sys
+from functools import cache
 
 import pytest
 
@@ -9,8 +10,8 @@ from intentrec.encoder import catalog
 
 @pytest.fixture(autouse=True)
 def unloaded(no_memo, monkeypatch):
-    monkeypatch.setattr(lesk, "methods", lesk.methods.__wrapped__)
-    monkeypatch.setattr(wordnet, "reader", wordnet.reader.__wrapped__)
+    monkeypatch.setattr(lesk, "methods", cache(lesk.methods.__wrapped__))
+    monkeypatch.setattr(wordnet, "reader", cache(wordnet.reader.__wrapped__))
 
 
 def generate(**settings):

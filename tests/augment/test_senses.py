@@ -22,7 +22,7 @@ def test_lesk_has_no_vote_on_a_word_that_wordnet_lacks():
 
 def test_lesk_raises_the_odds_of_the_sense_that_it_finds(monkeypatch):
     text, memo = "send my aunt a card for her birthday", Memo(catalog.sources("fast")[0])
-    (card,) = (reading for reading in senses.readings(text, [], memo) if reading.word.phrase == "card")
+    (card,) = (choice for choice in senses.choices(text, [], memo) if choice.word.phrase == "card")
     odds = senses.scores(text, card, memo)
     monkeypatch.setattr(lesk, "overlaps", lambda text, lemma: {})
     gains = odds - senses.scores(text, card, memo)
