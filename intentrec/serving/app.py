@@ -13,9 +13,9 @@ from starlette.responses import Response
 
 from intentrec.errors import IntentRecError
 from intentrec.parser import Parser
-from intentrec.serving import metrics, openapi, rasa
-from intentrec.serving.gate import Access, Endpoint, Gate, reply
-from intentrec.serving.messages import Bot, Explained, Parsed, Query, Refusal, encode
+from intentrec.serving import rasa
+from intentrec.serving.gate import Access, Gate, Metrics, reply
+from intentrec.serving.messages import Bot, Endpoint, Explained, Parsed, Query, Refusal, encode, openapi
 from intentrec.serving.workers import Workers
 
 MAX_QUEUE = 2_000
@@ -67,7 +67,7 @@ def create_app(
 
 class _Service:
     def __init__(self, bots: Mapping[str, Parser], workers: Workers) -> None:
-        self._bots, self._workers, self.metrics = bots, workers, metrics.Metrics()
+        self._bots, self._workers, self.metrics = bots, workers, Metrics()
         queries: list[tuple[str, str, Callable[..., Answer], Any]] = [
             ("/parse", "Read a text", _parse, Parsed | list[Parsed]),
             ("/parse_all", "Read each request in a text", _parse_all, list[Parsed] | list[list[Parsed]]),
@@ -164,9 +164,7 @@ class _Service:
 
     async def _scrape(self, request: Request, _: None) -> Response:
         fingerprints = {bot.name: bot.fingerprint for bot in await self._listed()}
-        return Response(
-            self.metrics.text(fingerprints, self._workers.queued), media_type=metrics.CONTENT_TYPE
-        )
+        return self.metrics.page(fingerprints, self._workers.queued)
 
     async def _listed(self) -> list[Bot]:
         """In a thread, since a model whose declarations have changed trains first."""
@@ -187,7 +185,7 @@ class _Service:
         return reply({"status": "ok"})
 
     async def _describe(self, request: Request, _: None) -> Response:
-        return reply(openapi.document(self.endpoints, request.scope.get("root_path", "")))
+        return reply(openapi(self.endpoints, request.scope.get("root_path", "")))
 
 
 def _parse(bot: Parser, text: str, **options: Any) -> Answer:

@@ -6,14 +6,12 @@ import logging
 import re
 import time
 import traceback
-from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Iterable, Mapping
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from ipaddress import ip_address
-from typing import Any, NamedTuple
 
-from pydantic import BaseModel
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -22,8 +20,7 @@ from starlette.types import Receive, Scope, Send
 from intentrec.declare.checks import check_list
 from intentrec.errors import IntentRecError
 from intentrec.serving import messages, rasa
-from intentrec.serving.messages import Refusal, overloaded
-from intentrec.serving.metrics import Metrics
+from intentrec.serving.messages import Endpoint, Refusal, overloaded
 
 _MAX_BODY_BYTES, _BODY_SECONDS = 1 << 20, 10
 # Once the open requests hold this many bytes, only small bodies are taken.
@@ -32,22 +29,10 @@ _MAX_HELD_BYTES, _SMALL_BODY_BYTES = 64 << 20, 16 << 10
 _WATCH_AFTER_SECONDS = 0.05
 _CLIENT_LEFT = 499  # as nginx counts it
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 
 Headers = dict[bytes, bytes]
-
-
-class Endpoint(NamedTuple):
-    path: str
-    summary: str
-    handler: Callable[[Request, Any], Awaitable[Response]]  # gets the checked body, if it takes one
-    gives: Any  # a type, or the media type of an answer that is not JSON
-    takes: type[BaseModel] | None = None
-    needs_token: bool = True
-    rasa: bool = False
-
-    @property
-    def method(self) -> str:
-        return "POST" if self.takes else "GET"
 
 
 def reply(content: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
@@ -114,13 +99,50 @@ class Access:
             raise Refusal(403, "Without a token, this server does not answer other sites' pages.")
 
 
+class Metrics:
+    """In a Prometheus registry of their own, so that several apps can share a process.
+
+    Every label is a name that the author chose, never anything that a client sent.
+    """
+
+    def __init__(self) -> None:
+        own = self._registry = CollectorRegistry()
+        ProcessCollector(registry=own)
+        requests = Counter("intentrec_requests", "Requests answered", ["route", "status"], registry=own)
+        seconds = Histogram(
+            "intentrec_request_seconds", "Time to answer", ["route"], registry=own, buckets=_SECONDS
+        )
+        results = Counter(
+            "intentrec_results", "Results given; an empty intent is None", ["bot", "intent"], registry=own
+        )
+        # `labels` takes longer than the counting itself.
+        self._requests, self._seconds = cache(requests.labels), cache(seconds.labels)
+        self._results = cache(results.labels)
+        self._queued = Gauge("intentrec_queued_texts", "Work in the queues, in short texts", registry=own)
+        self._models = Gauge("intentrec_model_info", "Models in use", ["bot", "fingerprint"], registry=own)
+
+    def answered(self, route: str, status: int, seconds: float) -> None:
+        self._requests(route, status).inc()
+        self._seconds(route).observe(seconds)
+
+    def found(self, bot: str, intent: str | None) -> None:
+        self._results(bot, intent or "").inc()
+
+    def page(self, fingerprints: Mapping[str, str], queued: int) -> Response:
+        self._queued.set(queued)
+        self._models.clear()
+        for bot, fingerprint in fingerprints.items():
+            self._models.labels(bot, fingerprint[:12]).set(1)
+        return Response(generate_latest(self._registry), media_type=_METRICS_TYPE)
+
+
 class Gate:
     """Makes routes of endpoints."""
 
     def __init__(self, access: Access, metrics: Metrics) -> None:
         self._access, self._metrics = access, metrics
         # By whether the sender is admitted, so that strangers cannot use up the room of the others.
-        self._held: Counter[bool] = Counter()
+        self._held = {True: 0, False: 0}
 
     def route(self, endpoint: Endpoint) -> Route:
         route = Route(endpoint.path, endpoint.handler, methods=[endpoint.method])

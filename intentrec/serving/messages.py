@@ -2,18 +2,35 @@
 
 import json
 import math
+from collections.abc import Awaitable, Callable, Iterable
 from datetime import UTC, datetime
 from http import HTTPStatus
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, NamedTuple, Self, TypeVar
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 from pydantic_core import PydanticSerializationError, to_json
+from starlette.requests import Request
+from starlette.responses import Response
 
+from intentrec import __version__
 from intentrec.explanation import Attended, Neighbour
 from intentrec.result import EntityMatch, Reason
 
 _MAX_BATCH = 1_000
+_BOT = {"name": "bot", "in": "path", "required": True, "schema": {"type": "string"}}
+_SCHEMES = {
+    "bearer": {"type": "http", "scheme": "bearer"},
+    "query": {"type": "apiKey", "in": "query", "name": "token"},
+}
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -107,6 +124,57 @@ class Bot(BaseModel):
 
 class Problem(BaseModel):
     error: str
+
+
+class Endpoint(NamedTuple):
+    path: str
+    summary: str
+    handler: Callable[[Request, Any], Awaitable[Response]]  # gets the checked body, if it takes one
+    gives: Any  # a type, or the media type of an answer that is not JSON
+    takes: type[BaseModel] | None = None
+    needs_token: bool = True
+    rasa: bool = False
+
+    @property
+    def method(self) -> str:
+        return "POST" if self.takes else "GET"
+
+
+def openapi(endpoints: Iterable[Endpoint], root: str) -> dict[str, Any]:
+    schemas: dict[str, Any] = {}
+
+    def content(kind: Any) -> dict[str, Any]:
+        if isinstance(kind, str):
+            return {kind: {"schema": {"type": "string"}}}
+        schema = TypeAdapter(kind).json_schema(ref_template="#/components/schemas/{model}")
+        schemas.update(schema.pop("$defs", {}))
+        return {"application/json": {"schema": schema}}
+
+    paths = {}
+    for endpoint in endpoints:
+        operation: dict[str, Any] = {
+            "summary": endpoint.summary,
+            "parameters": [_BOT] if "{bot}" in endpoint.path else [],
+            "security": [{}, *({name: []} for name in _SCHEMES)] if endpoint.needs_token else [],
+            "responses": {
+                "200": {"description": "The answer", "content": content(endpoint.gives)},
+                "default": {
+                    "description": "A refusal",
+                    "content": content(dict if endpoint.rasa else Problem),
+                },
+            },
+        }
+        if endpoint.takes:
+            operation["requestBody"] = {"required": True, "content": content(endpoint.takes)}
+        paths[endpoint.path] = {endpoint.method.lower(): operation}
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "intentrec", "version": __version__},
+        # Relative to this document, since a proxy may serve it under a path that we never see.
+        "servers": [{"url": root or "."}],
+        "paths": paths,
+        "components": {"schemas": schemas, "securitySchemes": _SCHEMES},
+    }
 
 
 def decode(body: bytearray) -> dict[str, Any]:
