@@ -18,13 +18,22 @@ from pathlib import Path
 import load
 from peers.measure import new_cache
 from scale_bots import BOTS
+from side_by_side import processor
 
 import intentrec
 
 COMMAND = [sys.executable, "-m", "intentrec"]
 COLUMNS = (
     *("Bot", "Train, s", "Peak, MiB", "CLI start, s", "Bundle start, s"),
-    *("Encoder, ms", "parse, ms", "HTTP, ms", "explain, ms", "parse_all, ms"),
+    *(
+        "Encoder, ms",
+        "parse, ms",
+        "parse / encoder",
+        "HTTP, ms",
+        "HTTP batch, ms",
+        "explain, ms",
+        "parse_all, ms",
+    ),
 )
 
 
@@ -53,9 +62,11 @@ def served(bundle):
     with load.serving([*COMMAND, "serve", bundle], cores, dict(os.environ, INTENTREC_TOKEN="")) as server:
         connection = http.client.HTTPConnection(load.HOST, server.port)
 
-        def post(text):
-            connection.request("POST", "/parse", json.dumps({"text": text}))
-            return json.load(connection.getresponse())["intent"]
+        def post(**body):
+            connection.request("POST", "/parse", json.dumps(body))
+            if (response := connection.getresponse()).status != 200:
+                sys.exit(f"The server answered {response.read()}")
+            return json.load(response)
 
         yield post
 
@@ -71,10 +82,13 @@ def measure(name, folder):
     texts = BOTS[name]()[1]
     starts = [min(run("parse", origin, texts[0])[0] for _ in range(3)) for origin in (source, bundle)]
     model = intentrec.load(bundle)
+    encoder, parse = (median_ms(call, texts) for call in (model.engine().encoder.encode, model.parse))
     with served(bundle) as post:
-        calls = model.engine().encoder.encode, model.parse, post, model.explain, model.parse_all
-        times = [median_ms(call, texts) for call in calls]
-    return [name, f"{seconds:.1f}", f"{peak:,.0f}", *(f"{value:.2f}" for value in (*starts, *times))]
+        single = median_ms(lambda text: post(text=text), texts)
+        batch = median_ms(lambda texts: post(texts=texts), [texts] * 3) / len(texts)
+    others = [median_ms(call, texts) for call in (model.explain, model.parse_all)]
+    figures = *starts, encoder, parse, parse / encoder, single, batch, *others
+    return [name, f"{seconds:.1f}", f"{peak:,.0f}", *(f"{value:.2f}" for value in figures)]
 
 
 def main():
@@ -88,6 +102,7 @@ def main():
             with tempfile.TemporaryDirectory() as scratch:
                 os.environ["INTENTREC_CACHE"] = str(new_cache(Path(scratch)))
                 print(f"| {' | '.join(measure(name, Path(scratch)))} |", flush=True)
+    print(f"\nProcessor: {processor()}; cores used: {len(os.sched_getaffinity(0))}.")
 
 
 if __name__ == "__main__":

@@ -88,8 +88,11 @@ def markdown(report: Record) -> str:
 
 
 def processor() -> str:
-    names = re.findall(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text())
-    return names[0] if names else os.uname().machine
+    """Its name, and whether it has the instructions that make the encoder fast."""
+    info = Path("/proc/cpuinfo").read_text()
+    names = re.findall(r"model name\s*: (.+)", info)
+    vnni = "with" if "avx512_vnni" in info else "without"
+    return f"{names[0] if names else os.uname().machine} {vnni} AVX-512 VNNI"
 
 
 def arguments() -> argparse.Namespace:

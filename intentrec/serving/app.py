@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeVar
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -12,7 +12,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from intentrec.errors import IntentRecError
+from intentrec.explanation import Explanation
 from intentrec.parser import Parser
+from intentrec.result import Result
 from intentrec.serving import rasa
 from intentrec.serving.gate import Access, Gate, Metrics, reply
 from intentrec.serving.messages import Bot, Endpoint, Explained, Parsed, Query, Refusal, encode, openapi
@@ -29,8 +31,9 @@ _PLAYGROUND = {
 }
 _POLICY = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
+T = TypeVar("T")
 # The intents found in a text, for the metrics, and the JSON for the client.
-Answer = tuple[list[str | None], Any]
+Answer = tuple[list[str | None], bytes]
 
 
 def create_app(
@@ -68,13 +71,13 @@ def create_app(
 class _Service:
     def __init__(self, bots: Mapping[str, Parser], workers: Workers) -> None:
         self._bots, self._workers, self.metrics = bots, workers, Metrics()
-        queries: list[tuple[str, str, Callable[..., Answer], Any]] = [
-            ("/parse", "Read a text", _parse, Parsed | list[Parsed]),
-            ("/parse_all", "Read each request in a text", _parse_all, list[Parsed] | list[list[Parsed]]),
-            ("/explain", "Say why a text gets its answer", _explain, Explained | list[Explained]),
+        queries: list[tuple[str, str, Any]] = [
+            ("parse", "Read a text", Parsed | list[Parsed]),
+            ("parse_all", "Read each request in a text", list[Parsed] | list[list[Parsed]]),
+            ("explain", "Say why a text gets its answer", Explained | list[Explained]),
         ]
         of_bot = [
-            Endpoint(path, does, partial(self._query, how), out, Query) for path, does, how, out in queries
+            Endpoint(f"/{how}", does, partial(self._query, how), out, Query) for how, does, out in queries
         ]
         of_bot += [
             Endpoint(
@@ -102,25 +105,19 @@ class _Service:
             raise Refusal(404, f"{cause}. Post to /bots/NAME/parse; GET /bots lists the names.")
         return name, bot
 
-    async def _query(self, method: Callable[..., Answer], request: Request, query: Query) -> Response:
+    async def _query(self, method: str, request: Request, query: Query) -> Response:
         name, bot = self._bot(request)
         texts = [query.text] if query.text is not None else query.texts or []
-        after = query.after.model_dump() if query.after else None
-
-        def answer(text: str) -> Answer:
-            intents, content = method(
-                bot,
-                text,
-                only=query.only,
-                expect=query.expect,
-                after=after,
-                now=query.now,
-                values=query.values,
-            )
-            return intents, encode(content)
-
+        read = partial(
+            getattr(bot, method),
+            only=query.only,
+            expect=query.expect,
+            after=query.after.model_dump() if query.after else None,
+            now=query.now,
+            values=query.values,
+        )
         listed = sum(map(len, (query.values or {}).values()))
-        joined = await self._run(name, answer, texts, rereads=method is not _parse, values=listed)
+        joined = await self._run(name, read, _written, texts, rereads=method != "parse", values=listed)
         return reply(b"[%b]" % joined if query.text is None else joined)
 
     async def _rasa(self, request: Request, query: rasa.RasaQuery) -> Response:
@@ -128,24 +125,29 @@ class _Service:
             raise Refusal(400, "emulation_mode is not supported. Leave it out to get Rasa's own format.")
         name, bot = self._bot(request)
 
-        def answer(text: str) -> Answer:
-            if content := rasa.button(text):
-                return [], content
-            result = bot.parse(text)
-            return [result.intent], rasa.answer(result, bot.threshold, bot.engine().slots)
+        def write(found: Result | bytes) -> Answer:
+            if isinstance(found, bytes):
+                return [], found
+            return [found.intent], rasa.answer(found, bot.threshold, bot.engine().slots)
 
-        return reply(
-            await self._run(name, answer, [query.text] if isinstance(query.text, str) else query.text[:1])
-        )
+        texts = [query.text] if isinstance(query.text, str) else query.text[:1]
+        return reply(await self._run(name, lambda text: rasa.button(text) or bot.parse(text), write, texts))
 
-    async def _run(self, bot: str, answer: Callable[[str], Answer], texts: list[str], **costs: Any) -> bytes:
+    async def _run(
+        self,
+        name: str,
+        read: Callable[[str], T],
+        write: Callable[[T], Answer],
+        texts: list[str],
+        **costs: Any,
+    ) -> bytes:
         """The answers, joined by commas. Workers write the JSON, which would hold up the event loop."""
         size = 0
 
-        def bounded(text: str) -> Answer:
+        def bounded(found: T) -> Answer:
             # Each answer of a batch repeats the slots of `after`, so a small body can ask for a lot.
             nonlocal size
-            intents, content = answer(text)
+            intents, content = write(found)
             size += len(content)
             if size > _MAX_ANSWER_BYTES:
                 raise Refusal(
@@ -153,10 +155,10 @@ class _Service:
                 )
             return intents, content
 
-        answers = await self._workers.map(bounded, texts, **costs)
+        answers: list[Answer] = await self._workers.map([read, bounded], texts, **costs)
         for intents, _ in answers:
             for intent in intents:
-                self.metrics.found(bot, intent)
+                self.metrics.found(name, intent)
         return b",".join(content for _, content in answers)
 
     async def _list(self, request: Request, _: None) -> Response:
@@ -188,19 +190,11 @@ class _Service:
         return reply(openapi(self.endpoints, request.scope.get("root_path", "")))
 
 
-def _parse(bot: Parser, text: str, **options: Any) -> Answer:
-    result = bot.parse(text, **options)
-    return [result.intent], result.to_dict()
-
-
-def _parse_all(bot: Parser, text: str, **options: Any) -> Answer:
-    results = bot.parse_all(text, **options)
-    return [result.intent for result in results], [result.to_dict() for result in results]
-
-
-def _explain(bot: Parser, text: str, **options: Any) -> Answer:
-    explanation = bot.explain(text, **options)
-    return [explanation.result.intent], explanation.to_dict()
+def _written(found: Result | list[Result] | Explanation) -> Answer:
+    if isinstance(found, list):
+        return [result.intent for result in found], encode([result.to_dict() for result in found])
+    result = found.result if isinstance(found, Explanation) else found
+    return [result.intent], encode(found.to_dict())
 
 
 def _playground() -> list[Endpoint]:

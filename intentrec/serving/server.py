@@ -65,6 +65,7 @@ class _Connection(HttpToolsProtocol):
         super().connection_made(transport)
         self._head_bytes = 0
         self._wait()
+        self._review()
         if len(self.connections) > _capacity():
             # The newcomer is among them, so it is turned away only if all the others are being served.
             idle = (each for each in self.connections if isinstance(each, _Connection) and each.waiting)
@@ -94,7 +95,6 @@ class _Connection(HttpToolsProtocol):
 
     def on_response_complete(self) -> None:
         super().on_response_complete()
-        self._timer.cancel()
         self._wait()
 
     @property
@@ -107,16 +107,16 @@ class _Connection(HttpToolsProtocol):
         return not self._answering or self.cycle.more_body
 
     def _wait(self) -> None:
-        self.since = time.perf_counter()
-        unsent = self.transport.get_write_buffer_size()
-        self._timer = self.loop.call_later(_PATIENCE_SECONDS, self._review, unsent)
+        self.since, self._unsent = time.perf_counter(), self.transport.get_write_buffer_size()
 
-    def _review(self, unsent: int) -> None:
+    def _review(self) -> None:
         """A late body is left to the app, which says why it gives up."""
-        if self._answering or 0 < self.transport.get_write_buffer_size() < unsent:
+        if time.perf_counter() >= self.since + _PATIENCE_SECONDS:
+            if not (self._answering or 0 < self.transport.get_write_buffer_size() < self._unsent):
+                self.drop()
+                return
             self._wait()
-        else:
-            self.drop()
+        self._timer = self.loop.call_later(self.since + _PATIENCE_SECONDS - time.perf_counter(), self._review)
 
     def drop(self) -> None:
         # Not `close`, which waits until the client has read everything.

@@ -90,13 +90,22 @@ def test_heavy_requests_take_turns(monkeypatch):
             done.append(text)
 
         pool = workers.Workers(2_000)
-        batches = asyncio.gather(pool.map(work, ["a"] * 100), pool.map(work, ["b"] * 20))
+        batches = asyncio.gather(pool.map([work], ["a"] * 100), pool.map([work], ["b"] * 20))
         await asyncio.sleep(0)
         both_queued.set()
         await batches
 
     asyncio.run(run())
-    assert len(done) == 120 and "b" not in done[42:]
+    assert len(done) == 120 and "b" not in done[16 + 2 * 20 :]
+
+
+@pytest.mark.parametrize(("text", "group"), [("a", 16), (LONG, 1)], ids=["short", "long"])
+def test_a_group_of_texts_takes_each_step_together(monkeypatch, text, group):
+    monkeypatch.setattr(workers, "cores", lambda: 1)
+    done = []
+    steps = [lambda _: done.append("read"), lambda _: done.append("write")]
+    asyncio.run(workers.Workers(2_000).map(steps, [text] * 32))
+    assert done == (["read"] * group + ["write"] * group) * (32 // group)
 
 
 def test_work_ends_when_its_client_leaves(serve, stuck):
@@ -117,12 +126,12 @@ def test_each_request_gets_its_own_answers_in_order(batches):
     pool = workers.Workers(2_000)
 
     async def run():
-        calls = (pool.map({"a": 1, "b": 2, LONG: 3}.__getitem__, texts) for texts in batches)
+        calls = (pool.map([{"a": 1, "b": 2, LONG: 3}.__getitem__, str], texts) for texts in batches)
         return await asyncio.gather(*calls, return_exceptions=True)
 
     for texts, answers in zip(batches, asyncio.run(run()), strict=True):
         if "fault" in texts:
             assert isinstance(answers, KeyError)
         else:
-            assert answers == [{"a": 1, "b": 2, LONG: 3}[text] for text in texts]
+            assert answers == [{"a": "1", "b": "2", LONG: "3"}[text] for text in texts]
     assert pool.queued == 0
