@@ -68,7 +68,8 @@ def _with_articles(text: Text, found: list[Numeral]) -> list[Numeral]:
     """Adds the "a" of "a dollar"."""
     article = rf"\b(?:{text.amounts.article})(?= (?:dollar|buck|euro|quid|pound)\b)"
     ones = [Numeral(*one.span(), Decimal(1)) for one in compiled(article).finditer(text.folded)]
-    return sorted(found + [one for one in ones if not any(a.start <= one.start < a.end for a in found)])
+    taken = {at for amount in found for at in range(amount.start, amount.end)} if ones else ()
+    return sorted(found + [one for one in ones if one.start not in taken])
 
 
 def _read(text: Text, amount: Numeral, following: Numeral | None, taken: int) -> Match | None:
@@ -124,8 +125,8 @@ def _suffix(text: Text, known: _Currencies, position: int, *, has_prefix: bool) 
 
 def _symbol_code(text: Text, known: _Currencies, start: int, end: int) -> str | None:
     typed = text.typed[start:end]
-    shouted = text.typed.isupper() and len(text.typed.split()) > 2
-    return known.symbols.get(text.folded[start:end], typed if typed in known.codes and not shouted else None)
+    is_code = typed in known.codes and text.is_code(start, end)
+    return known.symbols.get(text.folded[start:end], typed if is_code else None)
 
 
 def _cents_end(text: Text, position: int, cents: Numeral, *, named: bool) -> int | None:

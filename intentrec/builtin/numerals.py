@@ -64,6 +64,8 @@ def candidates(text: Text) -> list[tuple[Numeral, bool]]:
         if not ordinal
     )
     ordered = sorted([*_in_digits(text), *_idioms(text), *spelled], key=lambda one: (one.start, one.end))
+    if not ordered:
+        return []
     longest = {piece.start: piece for piece in ordered}
     found: list[Numeral] = []
     for piece in longest.values():

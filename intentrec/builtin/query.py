@@ -53,6 +53,11 @@ class Text:
         """`pattern` in the folded text, starting at `position`."""
         return compiled(pattern).match(self.folded, position)
 
+    def is_code(self, start: int, end: int) -> bool:
+        """Whether a word is in capitals, and not because the words around it are too."""
+        nearby = self.typed[max(start - 80, 0) : end + 80]
+        return self.typed[start:end].isupper() and not (nearby.isupper() and len(nearby.split()) > 2)
+
     def around(self, pattern: str, position: int) -> bool:
         """Whether `pattern` matches at `position`. Unlike with `after`, it may look behind at any length."""
         return bool(compiled_freely(pattern).match(self.folded, position))

@@ -16,7 +16,7 @@ from intentrec.declare.spec import unanchored
 from intentrec.declare.tracking import Origin
 from intentrec.errors import IntentRecError, IntentRecWarning
 from intentrec.formats.draft import Draft, DraftEntity, DraftExample, Label, cuts_word
-from intentrec.lang.en.imported import CONTRACTION
+from intentrec.lang.en.forms import CONTRACTION
 from intentrec.slots.patterns import Pattern
 from intentrec.slots.words import Words
 from intentrec.text import MAX_EXAMPLE_LENGTH, UNSPACED

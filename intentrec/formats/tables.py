@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from intentrec.errors import IntentRecError
 from intentrec.formats import files
 from intentrec.formats.files import File
-from intentrec.lang.en.imported import INTENT_TITLES, TEXT_TITLES
+from intentrec.lang.en.forms import INTENT_TITLES, TEXT_TITLES
 
 DELIMITED = (".csv", ".tsv", ".tab")
 _EXCEL = (".xlsx", ".xlsm")

@@ -1,6 +1,6 @@
 """Danish."""
 
-from intentrec.lang.wording import Amounts, Meanings
+from intentrec.lang.wording import Amounts, Meanings, counting
 
 AMOUNTS = Amounts(
     article="e[nt]",
@@ -21,10 +21,6 @@ AMOUNTS = Amounts(
     other_units="personer|gange|min|minutter|timer?|dage?|uger?|måned(?:er)?|år",
     idioms=Meanings({1.5: "halvande[nt]"}),
 )
-SAMPLES = {
-    "number": "to|tre|tolv",
+SAMPLES = counting("to|tre|tolv", percent="procent", degrees="grader", euros="euro") | {
     "ordinal": "første|tredje|fjerde|femte|sjette|tiende",
-    "percentage": "20 procent|to procent|tre procent|tolv procent",
-    "temperature": "20 grader|to grader|tre grader|tolv grader",
-    "money": "20 euro|to euro|tre euro|tolv euro",
 }

@@ -16,6 +16,7 @@ from intentrec.lang.wording import (
     Meanings,
     Rule,
     Times,
+    counting,
     word_set,
 )
 
@@ -45,8 +46,7 @@ AMOUNTS = Amounts(
     after_a_price="an|auf|für|von|vom|bitte|pro|im|in|zu|zum|überweisen|senden|schicken|zahlen|bezahlen",
     money_scales=Meanings({10**3: "t(?=€)"}),
 )
-SAMPLES = {
-    "number": "zwei|drei|zwölf",
+SAMPLES = counting("zwei|drei|zwölf", percent="Prozent", degrees="Grad", euros="Euro") | {
     "ordinal": "erste|zweite|dritten|vierte|fünften|zehnte",
     "date": "morgen|heute|nächsten Freitag|3. März|Montag|12.06.2030|in 3 Tagen|Samstag|übermorgen",
     "time": "17 Uhr|7:30|halb sieben|9 Uhr|acht Uhr abends|18:45|Viertel nach sechs|Mitternacht",
@@ -55,9 +55,6 @@ SAMPLES = {
     "datetime_range": "dieses Wochenende|nächste Woche|zwischen 15 und 17 Uhr|heute Abend|letzten Monat"
     "|von Montag bis Freitag|morgen früh|vom 3. bis 7. März|die letzten 30 Tage|heute|ab 18 Uhr",
     "duration": "10 Minuten|eine Stunde|zwei Tage|eine halbe Stunde|45 Sekunden|anderthalb Stunden",
-    "percentage": "20 Prozent|zwei Prozent|drei Prozent|zwölf Prozent",
-    "temperature": "20 Grad|zwei Grad|drei Grad|zwölf Grad",
-    "money": "20 Euro|zwei Euro|drei Euro|zwölf Euro",
 }
 
 _ENDING = "(e|en|er|es|em)"
@@ -106,6 +103,7 @@ _WORDS = {
     "in the early morning": "frühmorgens",
     "after lunch": "nach dem mittagessen",
     "before lunch": "vor dem mittagessen",
+    "in the daytime": "tagsüber",
     "in the evening": "abends",
     "at night": "nachts, in der nacht",
     "morning": "vormittag, früh",
@@ -176,6 +174,7 @@ _WORDS = {
     "est": "est",
     "cet": "mez, mesz, (deutsche|deutscher|berliner|mitteleuropäischer) zeit",
     "time_": "zeit",
+    "feast_": "fest",
     "please": "bitte, danke, ich, wir, es, ist, wäre, geht, passt, mit, bei, wenn, dann, noch, habe, kann",
     "things_": "prozent, grad, euro, eur, cent, punkte, personen, leute, stufe(|n), stock, etage, platz",
     "_": "(gut|schön|ganz)e(n|r) (morgen|tag|abend), morgen (zusammen|allerseits), "
@@ -221,6 +220,7 @@ _MINUTES = "(?:5|10|15|20|25)"
 _RULES = (
     *DOTTED_DATES,
     *ABBREVIATIONS,
+    Rule(r"(H\S+) feast_ ", r"\1"),
     Rule(r"_ (?=H)", "calendar_", typed=r"ische[mnrs]?\b"),
     Rule(r"_ time_ ", "elsewhere", typed=r"\b(?!wieder|sicher|leider|weniger|meiner|unserer)\w{3,}er\b"),
     Rule(r"(?<!for )(?:a|\d) , \d (?=U)", "few"),  # "Zwei, drei Tage".
@@ -228,7 +228,7 @@ _RULES = (
     Rule(r"(?<=at |around |half |oclock )(\d\d?)th (?!M)", r"\1"),
     Rule(r"a (?=oclock )", "1"),
     Rule(r"(?<=W\d )tomorrow ", "morning"),
-    Rule(r"(?<!W\d )(?:other_|time_) |time_ ", "_"),
+    Rule(r"(?<!W\d )other_ |(?:time|feast)_ ", "_"),
     Rule(r"(?<=^ )tomorrow (?=! \S|, (?:_|please) (?:[^\d ]+ ){2})", "_"),  # "Morgen!" is a greeting.
     Rule(rf"(?:on|for) the ((?:early |late )?{PART}) ", r"in the \1"),
     Rule(r"on the noon ", "at noon"),
@@ -277,6 +277,6 @@ TIMES = Times(
     also_words=word_set("august jan"),
     proposals=word_set("morgen jetzt"),
     odd_words=r"(?:[a-z]+tag|mittwoch|silvester)(?=morgen|vormittag|mittag|nachmittag|abend|nacht|früh)"
-    r"|(?:monats|jahres)(?=anfang|mitte|ende)",
+    r"|(?:monats|jahres)(?=anfang|mitte|ende)|[a-z]+(?=fest\b)",
     counts_to_24=True,
 )

@@ -2,20 +2,19 @@
 
 from intentrec.lang.wording import (
     ABBREVIATIONS,
-    ANY_LANGUAGE,
     CLOCK,
     DAY_NAME,
-    DOTTED_DATES,
     HOUR,
     LUNAR_NEW_YEAR,
     OVER,
     PART,
     ROMANCE_DATES,
-    WORD_ORDER,
+    SPOKEN_CLOCKS,
     Amounts,
     Meanings,
     Rule,
     Times,
+    counting,
     word_set,
 )
 
@@ -49,8 +48,7 @@ AMOUNTS = Amounts(
     money_scales=Meanings({10**6: " ?m(?=€)"}),
     currency_noun=0,
 )
-SAMPLES = {
-    "number": "dos|tres|doce",
+SAMPLES = counting("dos|tres|doce", percent="por ciento", degrees="grados", euros="euros") | {
     "ordinal": "primero|segunda|tercero|cuarta|5º|décimo",
     "date": "mañana|hoy|el próximo viernes|el 3 de marzo|lunes|12/06/2030|dentro de 3 días|sábado|ayer"
     "|pasado mañana",
@@ -60,9 +58,6 @@ SAMPLES = {
     "datetime_range": "este fin de semana|la semana que viene|entre las 3 y las 5|el mes pasado"
     "|de lunes a viernes|mañana por la tarde|del 3 al 7 de marzo|los últimos 30 días|después de las 6",
     "duration": "10 minutos|una hora|dos días|media hora|3 semanas|45 segundos|una hora y media",
-    "percentage": "20 por ciento|dos por ciento|tres por ciento|doce por ciento",
-    "temperature": "20 grados|dos grados|tres grados|doce grados",
-    "money": "20 euros|dos euros|tres euros|doce euros",
 }
 
 _WORDS = {
@@ -104,6 +99,7 @@ _WORDS = {
     "in the morning": "(por|de|en|a) la mañana, por las mañanas",
     "in the afternoon": "(por|de|en|a) la tarde, por las tardes",
     "at night": "(por|de|en|a) la noche, por las noches",
+    "in the daytime": "durante el día",
     "the morning": "la mañana",
     "the afternoon": "la tarde",
     "the night": "la noche",
@@ -113,12 +109,14 @@ _WORDS = {
     "after lunch": "después (de comer|del almuerzo)",
     "before lunch": "antes (de comer|del almuerzo)",
     "noon": "mediodía, medio día",
+    "today noon": "este mediodía",
     "midnight": "medianoche, media noche",
     "oclock": "en punto",
     "this": "est(e|a)",
     "next": "próxim(o|a|os|as), que viene(|n), que entra",
     "following": "siguiente",
     "last": "últim(o|a|os|as)",
+    "second_last_": "penúltim(o|a)",
     "gone_": "pasad(o|a|os|as)",
     "other_": "anterior",
     "this time": "(la misma|esta) hora",
@@ -188,6 +186,7 @@ _WORDS = {
     "H10/31": "halloween",
     "H11/2": "día de (|los) muertos",
     LUNAR_NEW_YEAR: "año nuevo (chino|lunar)",
+    "H@IL:Hanukkah:8": "janucá",
     "H-46": "miércoles de ceniza",
     "H-7": "domingo de ramos",
     "H-1": "sábado santo",
@@ -211,16 +210,10 @@ _RULES = (
     Rule(rf"(?<=(?:of|from) las_ {CLOCK} (?:[^_ ]+ ){{0,4}})to las_ (?=\d)", "to las_ las_"),
     Rule(rf"to las_ (?={CLOCK} )|to the (?=noon )|to (?=noon |midnight )", "at"),
     Rule(rf"(?<={DAY_NAME} )to (?={HOUR} {OVER})", "at"),
-    Rule(rf"(?<=at |las_ |^ )({HOUR}) and half (?!U)", r"\1:30"),
-    Rule(rf"(?<=at |las_ |^ )({HOUR}) and quarter (?!U)", r"\1:15"),
-    Rule(
-        rf"(?<=(?<!between )(?:at|las_) )({HOUR}) (?:and |with_ )([0-5]?\d) (?:Uminute )?(?![MU_]|things_)",
-        r"\1:0\2",
-    ),
-    Rule(rf"(?<=at |las_ )({HOUR}) 0 (\d) ", r"\1:0\2"),
-    Rule(rf"(?<=at |las_ )({HOUR}) ([0-5]\d) (?![MU]|things_)|({HOUR}):0(\d\d) ", r"\1\3:\2\4"),
-    Rule(rf"(?<=at |las_ )({CLOCK}) minus_ (?:a )?quarter ", r"quarter to \1 oclock"),
-    Rule(rf"(?<=at |las_ )({CLOCK}) minus_ ([12]?\d) (?:Uminute )?", r"\2 Uminute to \1 oclock"),
+    Rule(rf"(?<=(?<!between )(?:at|las_) {HOUR} )(?:and|with_) (?=[0-5]?\d (?![MU_]|things_)|\d+ Umin)", ""),
+    Rule(rf"(?<=at |las_ |^ (?=\d+ and ))({HOUR}) (?=and (?:half|quarter) (?!U)|minus_ |\d)", r"\1 hour_"),
+    *SPOKEN_CLOCKS,
+    Rule(r"hour_ ", ""),
     Rule(rf"(?<!for )(quarter|5|10|20|25) for las_ ({HOUR}) ", r"\1 to_ \2 oclock"),
     Rule(r"(?<=\d )to_ ", "Uminute to"),
     Rule(r"to_ ", "to"),
@@ -234,13 +227,8 @@ _RULES = (
     Rule(r"(?:las_ )+(?=\d+ (?:oclock|am|pm|Uminute to) |\d+:|quarter to |midnight )|the (?=noon )", ""),
     Rule(r"las_ ", "the"),
     Rule(r"with_ ", "please"),
-    Rule(r"(early|mid|late)_ (?=U)", r"\1 the"),
-    Rule(r"(early|mid|late)_ ", r"\1"),
     Rule(rf"(?<={PART} )of the (?=W)", "of"),
     Rule(r"(?<=(?:M\d+|H\S+) )of the (?:Uyear )?(?=\d{4} )", "of"),
-    *DOTTED_DATES,
-    *WORD_ORDER,
-    *ANY_LANGUAGE,
     *ROMANCE_DATES,
 )
 TIMES = Times(

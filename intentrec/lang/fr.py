@@ -2,21 +2,20 @@
 
 from intentrec.lang.wording import (
     ABBREVIATIONS,
-    ANY_LANGUAGE,
     CLOCK,
     DAY_NAME,
-    DOTTED_DATES,
     HOUR,
     LUNAR_NEW_YEAR,
     MOMENTS,
     OVER,
     PART,
     ROMANCE_DATES,
-    WORD_ORDER,
+    SPOKEN_CLOCKS,
     Amounts,
     Meanings,
     Rule,
     Times,
+    counting,
     word_set,
 )
 
@@ -47,8 +46,7 @@ AMOUNTS = Amounts(
     currency_noun=0,
     currency_slang={"balles": "euros", "dollars us": "dollars des états-unis"},
 )
-SAMPLES = {
-    "number": "deux|trois|douze",
+SAMPLES = counting("deux|trois|douze", percent="pour cent", degrees="degrés", euros="euros") | {
     "ordinal": "premier|deuxième|troisième|4e|1er|dixième",
     "date": "demain|aujourd'hui|vendredi prochain|le 3 mars|lundi|12/06/2030|dans 3 jours|samedi|hier"
     "|après-demain",
@@ -58,9 +56,6 @@ SAMPLES = {
     "datetime_range": "ce week-end|la semaine prochaine|entre 15h et 17h|ce soir|le mois dernier"
     "|de lundi à vendredi|demain matin|du 3 au 7 mars|les 30 derniers jours|aujourd'hui|après 18h",
     "duration": "10 minutes|une heure|deux jours|une demi-heure|45 secondes|une heure et demie",
-    "percentage": "20 pour cent|deux pour cent|trois pour cent|douze pour cent",
-    "temperature": "20 degrés|deux degrés|trois degrés|douze degrés",
-    "money": "20 euros|deux euros|trois euros|douze euros",
 }
 
 _WORDS = {
@@ -113,17 +108,20 @@ _WORDS = {
     "night": "nuit",
     "lunchtime": "l'heure du déjeuner, pause déjeuner",
     "at lunchtime": "(en|au) milieu de (|la) journée, pendant le déjeuner",
-    "in the early morning": "(en|au) début de (|la) journée",
+    "in the daytime": "(en|dans la|pendant la) journée",
+    "in the early daytime": "(en|au) début de (|la) journée",
     "in the late afternoon": "(en|à la) fin de (|la) journée",
     "after lunch": "après (|le) déjeuner",
     "before lunch": "avant (|le) déjeuner",
     "noon": "midi",
+    "today noon": "ce midi",
     "midnight": "minuit",
     "oclock": "pile, précises",
     "this": "ce, cet, cette, ces",
     "next": "prochain(|e|s|es), qui vien(t|nent), à venir",
     "following": "suivant(|e|s|es)",
     "last": "dernier(|s), dernière(|s)",
+    "second_last_": "avant-(dernier|dernière)",
     "gone_": "passé(|e|s|es)",
     "other_": "précédent, sur deux",
     "this time": "la même heure, cette heure-ci",
@@ -186,11 +184,11 @@ _WORDS = {
     "H6/21": "fête de la musique",
     "H10/31": "halloween",
     LUNAR_NEW_YEAR: "nouvel an (chinois|lunaire)",
+    "H@IL:Hanukkah:8": "hanoucca",
     "H-47": "mardi gras",
     "H+0": "pâques, dimanche de pâques",
     "H+49": "pentecôte",
 }
-_MINUTES = r"(?:([0-5]?\d) (?:Uminute )?(?![MU]|things_ |of M))"
 _RULES = (
     *ABBREVIATIONS,
     Rule(r"m9_ ", "7"),
@@ -211,17 +209,7 @@ _RULES = (
     ),
     Rule(rf"noon (?=and |minus_ |\d {OVER}|\d\d (?![MU]|hour_|things_))(?<!between noon )", "12 hour_"),
     Rule(rf"midnight (?=and |\d {OVER}|\d\d (?![MU]|hour_|things_))(?<!between midnight )", "00 hour_"),
-    Rule(r"(\d+) hour_ and half ", r"\1:30"),
-    Rule(r"(\d+) hour_ (?:and|a) quarter ", r"\1:15"),
-    Rule(r"(?<=hour_ )(?:and|gone_ of) (?=\d+ Uminute )", ""),
-    Rule(r"(\d+) hour_ (?:and )?3 quarters ", r"\1:45"),
-    Rule(
-        r"(\d+) hour_ minus_ (?:the |a )?quarter |(midnight) minus_ (?:the )?quarter ",
-        r"quarter to \1\2 oclock",
-    ),
-    Rule(rf"(\d+) hour_ minus_ {_MINUTES}", r"\2 Uminute to \1 oclock"),
-    Rule(rf"(\d+) hour_ {_MINUTES}(?!hour_)", r"\1:0\2"),
-    Rule(r"(\d+):0(\d\d) ", r"\1:\2"),
+    *SPOKEN_CLOCKS,
     Rule(r"(\d+) hour_ ", r"\1:00"),
     Rule(r"(?<=:\d\d |midnight |noon )oclock ", ""),
     Rule(r"(?<=:\d\d |midnight |noon )Uhour (?:of (?:the )?)?_ ", "elsewhere", typed=r"heure\b"),
@@ -236,12 +224,7 @@ _RULES = (
     Rule(rf"in the ({PART}) (early|late) ", r"in the \2 \1"),
     Rule(rf"(early|mid|late)_ (?:in the )?({PART}) ", r"in the \1 \2"),
     Rule(rf"(early|late) in the ({PART}) ", r"in the \1 \2"),
-    Rule(r"(early|mid|late)_ (?=U)", r"\1 the"),
-    Rule(r"(early|mid|late)_ ", r"\1"),
     Rule(rf"at (?={CLOCK} )(?<=(?:starting|by|until) at )", ""),
-    *DOTTED_DATES,
-    *WORD_ORDER,
-    *ANY_LANGUAGE,
     *ROMANCE_DATES,
 )
 TIMES = Times(

@@ -1,6 +1,6 @@
 """Italian."""
 
-from intentrec.lang.wording import Amounts, Meanings
+from intentrec.lang.wording import Amounts, Meanings, counting
 
 AMOUNTS = Amounts(
     article="un[ao]?",
@@ -24,10 +24,6 @@ AMOUNTS = Amounts(
     scales=Meanings({10**3: "mila", 10**6: "milion[ei]", 10**9: "miliard[oi]"}),
     currency_noun=0,
 )
-SAMPLES = {
-    "number": "due|tre|dodici",
+SAMPLES = counting("due|tre|dodici", percent="per cento", degrees="gradi", euros="euro") | {
     "ordinal": "primo|seconda|terzo|quarta|5º|decimo",
-    "percentage": "20 per cento|due per cento|tre per cento|dodici per cento",
-    "temperature": "20 gradi|due gradi|tre gradi|dodici gradi",
-    "money": "20 euro|due euro|tre euro|dodici euro",
 }

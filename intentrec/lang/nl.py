@@ -1,6 +1,6 @@
 """Dutch."""
 
-from intentrec.lang.wording import Amounts, Meanings
+from intentrec.lang.wording import Amounts, Meanings, counting
 
 AMOUNTS = Amounts(
     article="een",
@@ -21,10 +21,6 @@ AMOUNTS = Amounts(
     other_units="personen|keer|min|minuten|uur|dag(?:en)?|weken|maand(?:en)?|jaar",
     idioms=Meanings({1.5: "anderhal(?:f|ve)"}),
 )
-SAMPLES = {
-    "number": "twee|drie|twaalf",
+SAMPLES = counting("twee|drie|twaalf", percent="procent", degrees="graden", euros="euro") | {
     "ordinal": "eerste|tweede|derde|4e|vijfde|tiende",
-    "percentage": "20 procent|twee procent|drie procent|twaalf procent",
-    "temperature": "20 graden|twee graden|drie graden|twaalf graden",
-    "money": "20 euro|twee euro|drie euro|twaalf euro",
 }

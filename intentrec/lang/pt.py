@@ -1,6 +1,6 @@
 """Portuguese."""
 
-from intentrec.lang.wording import Amounts, Meanings
+from intentrec.lang.wording import Amounts, Meanings, counting
 
 AMOUNTS = Amounts(
     article="uma?",
@@ -24,10 +24,6 @@ AMOUNTS = Amounts(
     scales=Meanings({12: "dúzias?"}),
     currency_noun=0,
 )
-SAMPLES = {
-    "number": "dois|três|doze",
+SAMPLES = counting("dois|três|doze", percent="por cento", degrees="graus", euros="euros") | {
     "ordinal": "primeiro|segunda|terceiro|quarta|5º|décimo",
-    "percentage": "20 por cento|dois por cento|três por cento|doze por cento",
-    "temperature": "20 graus|dois graus|três graus|doze graus",
-    "money": "20 euros|dois euros|três euros|doze euros",
 }

@@ -6,10 +6,9 @@ A language's module has `AMOUNTS`, `SAMPLES` and, if dates are read in it, `TIME
 but months are M1 to M12, weekdays W0 (Monday) to W6, and units Uhour and so on. An ordinal ends in "th".
 H12/24 is the feast on that day, H11/27W6 the first Sunday from that day on, H-2 the second day before Easter,
 and H-2o that before Orthodox Easter. H@IL:Yom+Kippur:1 begins when that country's holiday of that English
-name does, and lasts one day. "_" is a word that says nothing of time, "please" one that a number before it
-cannot be counting, "weekdays" stands for days that are not read, "dawn" for such a time, and "elsewhere" for
-such a zone. A token that ends in "_" waits
-for a rule.
+name does, and lasts one day; in place of the days may stand the holiday that ends it. "_" is a word that says
+nothing of time, "please" one that a number before it cannot be counting, "weekdays" stands for days that are
+not read, "dawn" for such a time, and "elsewhere" for such a zone. A token that ends in "_" waits for a rule.
 """
 
 import re
@@ -133,32 +132,47 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-# The great feasts of other calendars, by the names that pass from one language to another.
-WORLD_FEASTS = {
-    "H@IL:Rosh+Hashanah:2": "ros(h|ch) ha(sh|sch)ana(|h)",
-    "H@IL:Yom+Kippur:1": "(y|j)om kipp(u|ou)r",
+def counting(numbers: str, *, percent: str, degrees: str, euros: str) -> dict[str, str]:
+    """Samples of `numbers`, alone and with each unit."""
+    units = {"percentage": percent, "temperature": degrees, "money": euros}
+    counts = ["20", *numbers.split("|")]
+    return {"number": numbers} | {
+        kind: "|".join(f"{n} {unit}" for n in counts) for kind, unit in units.items()
+    }
+
+
+# The holidays library names the feasts of other calendars. These have other names too, or last longer than
+# the days off that it lists.
+ANY_LANGUAGE_WORDS = {
+    "H@IL:Rosh+Hashanah:2": "rosh hashanah",
     "H@IL:Sukkot:7": "sukkot",
-    "H@IL:Hanukkah:8": "(h|ch)anu(k|kk)a(|h), hanoucca, janucá",
-    "H@IL:Purim:1": "purim",
-    "H@IL:Pesach:8": "passover, pes(|s)a(ch|h|j)",
+    "H@IL:Hanukkah:8": "(h|ch)anu(k|kk)a(|h)",
+    "H@IL:Pesach:8": "pes(|s)a(ch|h|j)",
     "H@IL:Shavuot:2": "shavuot",
-    "H@TR:Eid+al-Fitr:1": "(eid|aïd) (al|el|ul)-fitr",
-    "H@TR:Eid+al-Adha:1": "(eid|aïd) (al|el|ul)-adha",
-    "H@IN:Diwali:1": "diwali, deepavali",
-    "H@IN:Holi:1": "holi",
-    "H@IN:Dussehra:1": "dussehra",
-    "H@IN:Vaisakhi:1": "(v|b)aisakhi",
+    "H@MV:First+Day+of+Ramadan:Eid+al-Fitr": "ramadan",
+    "H@MV:Prophet's+Birthday:1": "mawlid",
+    "H@TR:Eid+al-Fitr:1": "(eid|aïd|id) (al|el|ul)-fitr",
+    "H@TR:Eid+al-Adha:1": "(eid|aïd|id) (al|el|ul)-adha",
+    "H@IN:Diwali:1": "deepavali",
     "H@SG:Vesak+Day:1": "(v|w)esak",
-    "H@IR:Nowruz:1": "no(w|u|)ruz, newroz",
-    "calendar_": "ch(|h)oti",  # The "little" Diwali or Holi is the day before.
-}
-ANY_LANGUAGE_WORDS = WORLD_FEASTS | {
-    word: word for word in ["q", "utc", "gmt", "cet", "cest", "edt", "pst", "pdt", "bst"]
+    "H@IR:Nowruz:1": "no(u|)ruz, newroz",
+} | {word: word for word in ["q", "utc", "gmt", "cet", "cest", "edt", "pst", "pdt", "bst"]}
+# Their names have no one spelling in Latin letters. These substitutions leave what the spellings share.
+TRANSLITERATION = {
+    "sc?h": "s",
+    r"(?<=[bdgkpt])h|h$|-": "",
+    "ch": "h",
+    "[cq]": "k",
+    "[wb]": "v",
+    "[jy]|ee": "i",
+    "[ao]u|oo": "u",
+    r"(.)\1": r"\1",
+    "a$": "",
 }
 LUNAR_NEW_YEAR = "H@SG:Chinese+New+Year:1"
 
 # Pieces of patterns. In a line of tokens, a space follows each.
-PART = "(?:morning|afternoon|evening|night|lunchtime)"
+PART = "(?:morning|afternoon|evening|night|lunchtime|daytime)"
 DAY_NAME = r"(?:[MW]\d+|H\S+|today|tomorrow|yesterday|tonight)"
 HOUR = r"(?:2[0-4]|[01]?\d)"
 _COUNT = r"(?:[\d./]+ |a |half |quarters? |couple |and |of |- ){1,5}"
@@ -169,6 +183,7 @@ CLOCK = rf"(?:{HOUR}(?::\d\d)?|noon|midnight)"
 _DAY = rf"(?:(?:the )?{DAY_NAME}|the \d+(?:th)?) "
 _CYCLE = r"(?:Uweek|Umonth|Uyear|weekend|quarter|[MW]\d+|H\S+)"
 
+_MINUTES = r"([0-5]?\d) (?:Uminute )?(?![MU]|things_ |of M|hour_ )"
 _RANGES = ("datetime_range",)
 _PERIOD = r"M|\d{4} |(?:this|next|last|the) U(?:week|month|year) "
 _NO_BOUND = r"(?<!\b(?:by|until|before|after|since|starting|between|from|to|and) (?:the )?)"
@@ -240,20 +255,37 @@ WORD_ORDER = (
     Rule(rf"(?:the )?gone_ ({_CYCLE}) |gone_ (?=\d+ U)", r"last \1"),
     Rule(r"the (next|coming) (?!\d)", r"\1"),
     Rule(rf"(?:the )?second_next_ ({_CYCLE}) ", r"the \1 after next"),
+    Rule(rf"second_last_ (?=(?:Uday|{_CYCLE}) of )", "2th last"),
     Rule(rf"(?:the )?second_last_ ({_CYCLE}) ", r"the \1 before last"),
     Rule(r"the (?=W\d (?!after |before )|H|M|this |last (?:W\d|weekend) (?!of |in ))", ""),
     # A night that is named by the morning after it, or by both its days, is not read.
     Rule(rf"(?<!{_DAY}(?:at )?)night (?:(?:of|from) {_DAY})?(?:to|at) {_DAY}", "weekdays"),
     Rule(r"(?<=W\d )(?=the \d\d? )the (\d\d?) ", r"the \1th"),
 )
-# Where the article marks the day of the month, and "de ... à" a range.
+# "8 hour_ and half" is 8:30. Each language has its own signs that a number is an hour.
+SPOKEN_CLOCKS = (
+    Rule(r"(\d+) hour_ and half (?!U)", r"\1:30"),
+    Rule(r"(\d+) hour_ (?:and|a) quarter (?!U)", r"\1:15"),
+    Rule(r"(\d+) hour_ (?:and )?3 quarters ", r"\1:45"),
+    Rule(r"(?:(\d+) hour_|(midnight)) minus_ (?:the |a )?quarter ", r"quarter to \1\2 oclock"),
+    Rule(rf"(\d+) hour_ minus_ {_MINUTES}", r"\2 Uminute to \1 oclock"),
+    Rule(rf"(\d+) hour_ (?:0 (?=\d )|(?:and|gone_ of) (?=\d+ Uminute ))?{_MINUTES}", r"\1:0\2"),
+    Rule(r"(\d+):0(\d\d) ", r"\1:\2"),
+)
+# The last rules of a language in which the article marks the day of the month, and "de ... à" a range.
 ROMANCE_DATES = (
+    Rule(r"(early|mid|late)_ (?=U)", r"\1 the"),
+    Rule(r"(early|mid|late)_ ", r"\1"),
+    *DOTTED_DATES,
+    *WORD_ORDER,
+    *ANY_LANGUAGE,
     # A week has eight days, and a fortnight fifteen.
     Rule(r"(W\d) (?=in (?:8|15) (?![U_]))", r"this \1"),
     Rule(r"(?:of )?(this W\d|today|tomorrow) in 8 (?![U_])", r"a Uweek from \1"),
     Rule(r"(?:of )?(this W\d|today|tomorrow) in 15 (?![U_])", r"2 Uweek from \1"),
     Rule(r"(?<=(?:1th|2th|last) )Ufortnight (?=of )", "half"),
     Rule(r"a Ufortnight of (?!Uday )", "few"),  # "Une quinzaine de personnes".
+    Rule(rf"the ([0-3]?\d) (0?\d|1[0-2]) (\d\d) (?:{OVER}|(?=at ))", r"\1/\2/\3"),
     Rule(r"(?<=the |W\d )([012]?\d|3[01]) (?![UW]|next |last |oclock |am |pm |things_ |% )", r"\1th"),
     Rule(r"(?<=the \d+th )0?(\d|1[0-2]) (?=\d|$|[.,!?] )", r"M\1"),
     Rule(rf"(?<={DAY_NAME} |\d |th )at (?={DAY_NAME} )|(?<=\d )at (?=\d+ U)", "to"),

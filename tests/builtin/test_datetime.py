@@ -27,7 +27,11 @@ DAYS = {
     "2025-03-31": ["the 31st", "the last day of the month", "end of the month", "the end of March"],
     "2025-04-05": ["the 5th of next month", "next month on the 5th"],
     "2025-04-01": ["the 1st of the month"],
-    "2025-10-20": ["Diwali"],
+    "2025-10-20": ["Diwali", "Deepavali", "off on [Divali]"],
+    "2025-11-05": ["Guru Nanak Jayanti", "Nanak Jayanthi"],
+    "2025-10-02": ["Yom Kippur", "Jom Kipur"],
+    "2026-08-28": ["Raksha Bandhan 2026", "Rakshabandhan 2026"],
+    "2025-06-29": ["the second last day of June"],
     "2025-04-20": ["Easter", "easter sunday"],
     "2025-05-03": [
         "3 May",
@@ -126,7 +130,6 @@ NOTHING = [
 # The grammar reads a part of each, but not the whole.
 PIECES = [
     "the second Tuesday after Easter",
-    "the second last day of June",
     "Monday the week after",
     "every other Friday",
     "on Mondays at 9",
@@ -139,6 +142,12 @@ PIECES = [
     "in an hour and a bit",
     "the third Friday",
     "Ramadan 2030",
+    "Dev Diwali",
+    "Greek Easter",
+    "3pm WAT",
+    "ten of six pm",
+    "3 to 5 days from now",
+    "over 2 weeks ago",
     "Super Bowl Sunday",
     "the Friday before my trip",
     "tomorrow plus 2 days",

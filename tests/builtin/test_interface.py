@@ -74,6 +74,17 @@ def test_offsets_survive_any_unicode(now, noise, data):
     assert text[last.start : last.end] == phrase
 
 
+AROUND_AN_HOUR = "at by from between to past half and - ish am pm oh est for q 3 8 20 730 five ten stars"
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(words=st.lists(st.sampled_from(AROUND_AN_HOUR.split()), max_size=5), kind=st.sampled_from(OF_TIME))
+def test_a_text_is_skipped_only_if_it_has_no_time(now, words, kind):
+    text = f"ok {' '.join(words)} ."
+    alone = find(kind, text, language="en", now=now)
+    assert find(kind, f"{text} thanks for the hours", language="en", now=now) == alone
+
+
 @pytest.mark.parametrize("unit", ["9", "1-", "one hundred ", "the day after ", "a.", "$1 "])
 def test_long_repetitive_text(now, unit):
     for kind in KINDS:

@@ -15,6 +15,7 @@ MOMENTS = [
     ("the day after tomorrow", "übermorgen", "pasado mañana", "après-demain"),
     ("next Friday", "nächsten Freitag", "el viernes que viene", "vendredi prochain"),
     ("June 12, 2027", "am [12. Juni 2027]", "el 12 de junio de 2027", "le 12 juin 2027"),
+    ("June 12, 2024", "12.6.24", "el 12 6 24", "le 12 06 24"),
     ("April 3", "am [3.4.]", "el 3/4", "le 03/04"),
     ("July 1", "am [ersten Juli]", "el primero de julio", "le 1er juillet"),
     ("the 20th", "am [20.]", "el día 20", "le 20"),
@@ -48,12 +49,24 @@ MOMENTS = [
         "pour 4 [demain 20h]",
     ),
     ("tomorrow 6am", "weck mich [morgen um 6]", "despiértame [mañana a las 6]", "réveille-moi [demain à 6h]"),
+    ("tomorrow 7:35am", "morgen fünf nach halb acht", "mañana a las 7 y 35", "demain 7 heures 35"),
+    ("tomorrow 7:45am", "morgen dreiviertel acht", "mañana a las 7 y tres cuartos", "demain 7h trois quarts"),
+    ("tomorrow 7:50am", "morgen 10 vor 8", "mañana diez para las 8", "demain 8 heures moins dix"),
+    ("tomorrow 1pm", "morgen um ein Uhr mittags", "mañana a la una del mediodía", "demain à une heure"),
+    ("today at noon", "heute Mittag", "este mediodía", "ce midi"),
+    ("May 30", "am [vorletzten Tag im Mai]", "el penúltimo día de mayo", "l'avant-dernier jour de mai"),
     ("tomorrow at noon", "MORGEN MITTAG", "manana al mediodia", "demain a midi"),
 ]
 RANGES = [
     ("tomorrow 2-4pm", "morgen von 14 bis 16 Uhr", "mañana de 2 a 4 de la tarde", "demain de 14h à 16h"),
     ("August 3 to 7", "vom 3. bis 7. August", "del 3 al 7 de agosto", "du 3 au 7 août"),
     ("Monday to Friday", "Mo-Fr", "de lunes a viernes", "du lundi au vendredi"),
+    (
+        "Monday 10 to Friday 14 March",
+        "von Montag, 10. bis Freitag, 14. März",
+        "del lunes 10 al viernes 14 de marzo",
+        "du lundi 10 au vendredi 14 mars",
+    ),
     ("next week", "für 2 [nächste Woche]", "para 2 [la próxima semana]", "pour 2 [la semaine prochaine]"),
     ("last month", "letzten Monat", "el mes pasado", "le mois dernier"),
     ("the last 30 days", "die letzten 30 Tage", "los últimos 30 días", "les 30 derniers jours"),
@@ -62,6 +75,8 @@ RANGES = [
     ("since yesterday", "seit gestern", "desde ayer", "depuis hier"),
     ("the first half of 2026", "erstes Halbjahr 2026", "el primer semestre de 2026", "premier semestre 2026"),
     ("late August", "Ende August", "a finales de agosto", "fin août"),
+    ("tomorrow 6am to 6pm", "morgen tagsüber", "mañana durante el día", "demain dans la journée"),
+    ("Hanukkah 2026", "Chanukkafest 2026", "Janucá 2026", "Hanoucca 2026"),
     ("tomorrow afternoon", "morgen Nachmittag", "mañana por la tarde", "demain après-midi"),
 ]
 DURATIONS = [

@@ -94,6 +94,16 @@ def test_two_bounds_make_one_range(read, now):
     assert read("datetime_range", "after March 10 but before March 14") == [between(now, "03-11", "03-14")]
 
 
+def test_ramadan_ends_with_its_feast(read, now):
+    [ramadan], [feast] = read("datetime_range", "Ramadan 2026"), read("datetime_range", "Eid al-Fitr 2026")
+    assert (ramadan.start.date().isoformat(), ramadan.end) == ("2026-02-18", feast.start)
+
+
+def test_hours_keep_their_own_day(read, now):
+    monday, _ = read("datetime_range", "[9am to 5pm on Monday] and also [Tuesday]")
+    assert monday == between(now, "03-10T09:00", "03-10T17:00")
+
+
 def test_a_stay_may_begin_today(read, now):
     assert read("datetime_range", "for [3 days from today]") == [between(now, "03-04", "03-07")]
 
@@ -118,6 +128,10 @@ def test_no_range(read, text):
         "more than a week after Friday",
         "next week at night",
         "tomorrow after work",
+        "before breakfast tomorrow",
+        "the first part of next month",
+        "spring next year",
+        "the 3 days before May 5",
         "Friday morning to afternoon",
         "the second half of tomorrow",
         "at least 3 days from now",

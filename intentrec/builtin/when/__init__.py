@@ -1,8 +1,8 @@
 """The kinds `date`, `time`, `datetime` and `datetime_range`: four views of the same stretches of time.
 
 `tokens` respells a text, and `line` lays the tokens out for the grammar: `dates`, `relative`, `clocks` and
-`durations` read the pieces, and `moments` and `stretches` put them together. `whole` drops what is only a
-piece of a phrase, and `placing` gives the rest its values.
+`durations` read the pieces, and `stretches` puts them together. `whole` drops what is only a piece of a
+phrase, and `placing` gives the rest its values.
 """
 
 from collections.abc import Iterable, Iterator
@@ -14,10 +14,9 @@ from itertools import pairwise
 from intentrec.builtin.query import Match, compiled
 from intentrec.builtin.when.days import DAY
 from intentrec.builtin.when.line import Line, on_line
-from intentrec.builtin.when.moments import Moment
 from intentrec.builtin.when.placing import Placed, as_range, place
 from intentrec.builtin.when.relative import intersect
-from intentrec.builtin.when.stretches import Stretch
+from intentrec.builtin.when.stretches import Moment, Stretch
 from intentrec.builtin.when.whole import whole_stretches
 from intentrec.values import Range
 
@@ -111,7 +110,8 @@ def _joined(line: Line) -> list[Stretch]:
     Each piece that has a day or a time then has the value of the whole.
     """
     found = whole_stretches(line)
-    if not 2 <= len(found) <= 3 or any(one.first.instant or (one.last and one.first.days) for one in found):
+    has_own_days = (one.first.instant or (one.last and (one.first.days or one.last.days)) for one in found)
+    if not 2 <= len(found) <= 3 or any(has_own_days):
         return found
     both: Moment | None = found[0].first
     for earlier, stretch in pairwise(found):

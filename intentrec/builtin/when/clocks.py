@@ -6,11 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from intentrec.builtin.when.durations import read_length
-from intentrec.builtin.when.line import Line
+from intentrec.builtin.when.line import HOUR_LEADS, Line
 from intentrec.lang.wording import word_set
 
-# After one of these a plain number is an hour.
-_LEADS = word_set("at around by before after until since starting")
 _NO_SUCH_HOUR = 99
 _NAMED = {"noon": 12, "midnight": 24}
 _FACE = (
@@ -94,7 +92,7 @@ def _is_announced(line: Line, position: int, clock: Clock) -> bool:
     if line.match("(?:in the (?:morning|afternoon|evening)|at night) ", clock.end):
         return before != "of" and (earlier, before) != ("table", "for")
     is_year = len(line.word(position)) == 4 and line.word(position).isdigit()
-    return before in _LEADS and not is_year and (clock.hour <= 12 or bool(clock.past))
+    return before in HOUR_LEADS and not is_year and (clock.hour <= 12 or bool(clock.past))
 
 
 def _read_face(line: Line, position: int) -> Clock | None:
@@ -187,6 +185,13 @@ def _read_name(line: Line, position: int) -> tuple[int, tzinfo | None] | None:
     if word in _KEYS:
         key = "Europe/Dublin" if (word, line.query.text.region) == ("ist", "IE") else _KEYS[word]
         return line.skip(r"\w+ (?:(?:standard |daylight )?time )?", position), _zone(key)
+    after = line.skip("[a-z]{2}[sd]?t ", position)
+    if (
+        after > position
+        and not line.closes(position)
+        and line.query.text.is_code(*line.span(position, after))
+    ):
+        return after, None  # Many abbreviations stand for several zones.
     place = line.match("([a-z]+(?: [a-z]+)??) (?:standard |daylight )?time ", position)
     if not place or not _NO_PLACE.isdisjoint(place[1].split()):
         return None

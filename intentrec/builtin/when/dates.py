@@ -51,7 +51,8 @@ def _read_after_weekday(line: Line, position: int) -> Found | None:
     if lead[2].endswith(" ") and line.closes(lead.end(2)):
         days = calendar.on_weekday(calendar.day_of_month(int(lead[2])), int(lead[1]))
         period = days.pick(line.today, line.query.future)
-        if period and abs(period.first - line.today) <= 14 * DAY and not line.match(LINK, lead.end(2)):
+        opens_hours = line.match(rf"{LINK}(?!W\d {_DAY}(?:of )?M)", lead.end(2))
+        if period and abs(period.first - line.today) <= 14 * DAY and not opens_hours:
             return lead.end(2), days
     return None
 
@@ -102,7 +103,9 @@ def _weekday(line: Line, found: re.Match[str]) -> Days:
     return calendar.weekday(int(found[1]))._replace(sure=line.is_clear(found.start()))
 
 
-def _holiday(line: Line, found: re.Match[str]) -> Days:
+def _holiday(line: Line, found: re.Match[str]) -> Days | None:
+    if found[1][1] == "@" and line.is_qualified(found.start()):
+        return None  # "Choti Diwali" and "Dev Diwali" are other days.
     return holiday(found[1], line.country, line.query.text.language)
 
 

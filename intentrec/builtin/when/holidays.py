@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 from functools import cache, lru_cache, partial
+from itertools import filterfalse
 from typing import Literal
 
 from dateutil.easter import EASTER_ORTHODOX, EASTER_WESTERN, easter
@@ -11,12 +12,29 @@ from holidays import country_holidays
 
 from intentrec.builtin.query import compiled
 from intentrec.builtin.when.days import DAY, Days, Period, one_day
-from intentrec.lang.wording import WORLD_FEASTS
 
 # A province's saint is a town or a person as well: "San Juan".
 _SAINT = r"(?i)(?:san|santa|santiago|saints?)\b(?!.* day$)"
-# A state keeps these only from some year on, so their home country knows more.
-_WORLD_FEASTS = {token.split(":")[1].replace("+", " ") for token in WORLD_FEASTS if token[0] == "H"}
+# Between them, these countries keep the feasts of the Islamic, Hindu and Jewish calendars.
+_HOMES = ("IL", "IN", "IR", "BD")
+# What else they keep is their own or Christian, or is also a dish, a first name or a sect.
+_NO_FEAST = r"(?i)\b(?:(?:holi|fri)?day|of|uprising|christmas|easter|prophet|ali|pongal|vishu|vaishnava)\b"
+
+
+@cache
+def world_feasts() -> dict[str, str]:
+    """The feasts of other calendars, by the names that pass from one language to another."""
+    feasts: dict[str, str] = {}
+    for home in _HOMES:
+        for name in _dates(home, None, "en_US", date.today().year, "school"):
+            spellings = filter(None, compiled(r" / | \(|\)| or ").split(name))
+            for spelling in filterfalse(compiled(_NO_FEAST).search, spellings):
+                # "Guru Nanak's Birthday" is kept as Guru Nanak Jayanti, or without the title.
+                full = spelling.replace("'s Birthday", " Jayanti")
+                short = full.partition(" ")[2] if full != spelling and full.count(" ") > 1 else full
+                for one in (full, short):
+                    feasts.setdefault(one, f"H@{home}:{name.replace(' ', '+')}:1")
+    return feasts
 
 
 def names(country: str, language: str) -> Iterator[tuple[str, str]]:
@@ -55,7 +73,8 @@ def _keepers(country: str, language: str) -> dict[str, list[str | None]]:
     keepers: dict[str, list[str | None]] = {}
     for part in (None, *parts):
         for name in _dates(country, part, language, date.today().year):
-            is_left_out = part and (compiled(_SAINT).match(name) or name in _WORLD_FEASTS)
+            # A state keeps such a feast only from some year on, so its home country knows more.
+            is_left_out = part and (compiled(_SAINT).match(name) or name in world_feasts())
             if keepers.get(name) != [None] and not is_left_out:
                 keepers.setdefault(name, []).append(part)
     return keepers
@@ -71,11 +90,16 @@ def _look_up(name: str, country: str, parts: list[str | None], language: str, ye
 
 def _world_feast(country: str, name: str, length: str, day: date) -> Period:
     """Raises ValueError for a year that the library does not know. A lunar feast may come twice in one."""
-    days = _dates(country, None, "en_US", day.year, "school").get(name, ())
-    # A first of January is the tail of a feast that began in December.
-    firsts = (one for one in days if one - DAY not in days and (one.month, one.day) != (1, 1))
-    first = min(firsts, key=lambda one: abs(one - day))
-    return Period(first, first + DAY * int(length))
+    first = min(_beginnings(country, name, day.year), key=lambda one: abs(one - day))
+    if length.isdigit():
+        return Period(first, first + DAY * int(length))
+    ends = (end for year in (first.year, first.year + 1) for end in _beginnings(country, length, year))
+    return Period(first, min(end for end in ends if end > first))
+
+
+def _beginnings(country: str, name: str, year: int) -> list[date]:
+    days, earlier = (_dates(country, None, "en_US", one, "school").get(name, []) for one in (year, year - 1))
+    return [day for day in days if day - DAY not in earlier + days]
 
 
 @lru_cache(maxsize=512)

@@ -6,10 +6,12 @@ from copy import copy
 from itertools import accumulate
 
 from intentrec.builtin.query import Match, Query, compiled
-from intentrec.builtin.when.tokens import Token, joined, lexicon, respell
+from intentrec.builtin.when.tokens import CUE, Token, joined, lexicon, respell
 from intentrec.lang.wording import word_set
 
 PREPOSITIONS = word_set("on for by until from since before after through in during of to at starting")
+# After one of these a plain number is an hour.
+HOUR_LEADS = ("at", "around", "by", "before", "after", "until", "since", "starting")
 # After "at 8" or "on the 3rd", any other word is taken for what is being counted: "at 8 Main Street".
 _CLOSERS = word_set(
     "please pls plz thanks thank thx ok okay for on in at with and or to if so but then because as when "
@@ -17,6 +19,11 @@ _CLOSERS = word_set(
     "perhaps today tomorrow tonight yesterday this next last every until through from about around under "
     "near by after before that the a my there here now noon morning afternoon evening remind call wake set "
     "inclusive move onwards backwards starting between turn play book send tell let . , ! ? ; ) - \" '"
+)
+# A small number is the commonest cue, and a time only beside one of a few words: "at 8", "8 pm", "9 to 5".
+_SPEAKS_OF_TIME = (
+    rf" (?:(?!\d{{1,3}} )(?:{CUE}) |(?:{'|'.join(HOUR_LEADS)}|from|between|about|like|alarm for|q) \d"
+    r"|half (?:[a-z]+ )?\d|\d+ (?:am |pm |(?:- )?ish |(?:(?:-|oh?|past|after|to|until|before|and) )*\d))"
 )
 
 
@@ -76,7 +83,8 @@ class Line:
         return self._starting[position].typed
 
     def is_capitalised(self, position: int) -> bool:
-        return position in self._starting and self.query.text.typed[self.start(position) :][:2].istitle()
+        typed = self.query.text.typed
+        return position in self._starting and typed[self.start(position) : self.start(position) + 2].istitle()
 
     def is_clear(self, position: int) -> bool:
         """False for a word with an everyday sense, such as "may", unless a preposition rules that out."""
@@ -84,6 +92,11 @@ class Line:
         return (
             not is_doubtful or self.previous(position) in PREPOSITIONS or self.previous(position)[:1] == "H"
         )
+
+    def is_qualified(self, position: int) -> bool:
+        """Whether the word before may be part of a name that goes on here."""
+        before = self.previous(position)
+        return (before == "_" or before.islower()) and before not in _CLOSERS | PREPOSITIONS
 
     def is_proposal(self, start: int, end: int) -> bool:
         """Whether the tokens are one word such as "Morgen", in a longer text and with no preposition."""
@@ -110,4 +123,10 @@ class Line:
 
 def on_line(find: Callable[[Line], Iterable[Match]]) -> Callable[[Query], Iterable[Match]]:
     """Makes the reader of a kind, which skips the many texts that cannot speak of time."""
-    return lambda query: find(Line(query, tokens)) if (tokens := respell(query)) else ()
+
+    def read(query: Query) -> Iterable[Match]:
+        tokens = respell(query)
+        is_of_time = tokens and (query.bare or compiled(_SPEAKS_OF_TIME).search(joined(tokens)))
+        return find(Line(query, tokens)) if is_of_time else ()
+
+    return read

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from intentrec.builtin.when.days import DAY, Period
 from intentrec.builtin.when.durations import read_length
 from intentrec.builtin.when.line import Line
-from intentrec.builtin.when.moments import Moment
-from intentrec.builtin.when.stretches import Stretch, ends_now
+from intentrec.builtin.when.stretches import Moment, Stretch, ends_now
 from intentrec.lang.wording import word_set
 from intentrec.values import Range
 
@@ -18,15 +17,12 @@ _PARTS: dict[str, tuple[float, float]] = {
     "afternoon": (12, 18),
     "evening": (18, 24),
     "night": (18, 24),
+    "lunchtime": (12, 14),
+    "daytime": (6, 18),
 }
-_PARTS |= {"lunchtime": (12, 14)}
 _THIRDS = ("early", "mid", "late")
 # "Move it from Friday to Thursday" names two days, not the six between them.
 _RESCHEDULING = word_set("move change reschedule switch shift swap")
-
-
-class Unreal(ValueError):
-    """The words name no real time."""
 
 
 class Placed(NamedTuple):
@@ -69,7 +65,7 @@ def _place_moment(line: Line, moment: Moment, period: Period | None = None) -> P
         instant = moment.instant[0].counted_from(now.replace(microsecond=0), moment.instant[1])
         return Placed(instant, instant, None)
     if moment.days and not (period := period or moment.days.nearest(line.today, future)):
-        raise Unreal
+        raise ValueError("no such day")
     if moment.clock:
         return _at(line, _wall_time(line, moment, period), moment.clock.zone, period)
     opens, closes = _PARTS.get(moment.part or "", (0, 24))
@@ -106,7 +102,7 @@ def _place_hours(line: Line, first: Moment, last: Moment) -> list[Placed]:
     days = first.days or last.days
     period = days and days.nearest(line.today, line.query.future)
     if days and not period:
-        raise Unreal
+        raise ValueError("no such day")
     now = _wall_now(line, zone)
     day = _midnight(_only_day(period) if period else now.date())
     if opens < timedelta() or (not period and line.query.future and day + closes <= now):
@@ -143,9 +139,9 @@ def _wall_time(line: Line, moment: Moment, period: Period | None) -> datetime:
 def _readings(line: Line, moment: Moment) -> list[timedelta]:
     """How long after midnight the time may be, the likeliest first."""
     assert moment.clock
-    hour, part = moment.clock.hour, moment.part
+    hour, part = moment.clock.hour, moment.part != "daytime" and moment.part
     if hour > 24:
-        raise Unreal
+        raise ValueError("no such hour")
     on_dial = hour % 12
     if part == "night" and (hour if moment.clock.settled else on_dial) < 5:
         hours = [24 + on_dial]
@@ -162,7 +158,7 @@ def _readings(line: Line, moment: Moment) -> list[timedelta]:
 
 def _only_day(period: Period) -> date:
     if not period.is_one_day:
-        raise Unreal
+        raise ValueError("not one day")
     return period.first
 
 

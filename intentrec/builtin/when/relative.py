@@ -125,10 +125,10 @@ def _read_base(line: Line, position: int) -> Found | None:
 
 def _nth(found: re.Match[str], period: Period) -> Period:
     """The first, second or last day, weekday, week or weekend of a period."""
-    rank, unit = int(found[1] or -1), found[2] or "Uday"
+    rank, unit = int(found[1] or 1) * (-1 if "last " in found[0] else 1), found[2] or "Uday"
     days = 7 if unit == "Uweek" else 1
     if unit in ("Uday", "Uweek"):
-        first = period.first + DAY * days * (rank - 1) if rank > 0 else period.end - DAY * days
+        first = (period.first - DAY * days if rank > 0 else period.end) + DAY * days * rank
     else:
         number, days = (5, 2) if unit == "weekend" else (int(unit[1]), 1)
         first = (period.first if rank > 0 else period.end - DAY) + relativedelta(
@@ -186,7 +186,7 @@ def _beside(found: re.Match[str], period: Period) -> Period:
 
 
 _DERIVED: tuple[tuple[str, _Derive], ...] = (
-    (r"(?:the )?(?:(\d\d?)th|last) (?:(Uday|Uweek|weekend|W\d) )(?:of|in) ", _nth),
+    (r"(?:the )?(?:(\d\d?)th(?: last)?|last) (Uday|Uweek|weekend|W\d) (?:of|in) ", _nth),
     (r"(?:the )?(\d\d?)th ()(?:of )?(?=(?:this|next|last|the) Umonth )", _nth),
     (r"(?:the )?(1th|last|2th(?= half)) (?:(\d\d?) U(day|week)|half) of ", _first_or_last),
     (r"(?:the )?(end|start|beginning) of ", _edge),

@@ -6,7 +6,7 @@ names the months and weekdays, the holidays library names a country's holidays, 
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise, product
 from typing import NamedTuple
@@ -26,12 +26,12 @@ from intentrec.builtin.query import (
     words_of,
 )
 from intentrec.builtin.when import holidays
-from intentrec.lang.wording import ANY_LANGUAGE_WORDS, PART, Rule, Times, word_set
+from intentrec.lang.wording import ANY_LANGUAGE_WORDS, PART, TRANSLITERATION, Rule, Times, word_set
 
 # Every date, time and duration has one of these tokens.
 CUE = (
     r"\.?\d\S*|[HMUW]\S+|w\d_|now_?|today|tomorrow|yesterday|tonight|nights?|noon|midnight|morning|afternoon"
-    r"|evening|lunchtime|weekend|quarter|ytd|oclock|isoweek"
+    r"|evening|lunchtime|daytime|weekend|quarter|ytd|oclock|isoweek"
 )
 _STAMP = r"\d{4}-\d\d-\d\dt\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?|\d{1,4}-\d\d?-\d{2,4}(?![\d:])"
 # Digits that touch any other word are part of a code: "BA1230", "10/12B".
@@ -63,22 +63,45 @@ class Lexicon:
         )
         self.as_meant = lru_cache(maxsize=4096)(self._as_meant)
         self.is_cue = lru_cache(maxsize=4096)(self._is_cue)
-        phrases = dict(self._phrases(region or self.times.country))
+        from_libraries = (*holidays.names(region or self.times.country, language), *_from_cldr(language))
+        # Of two that are spelled alike, the later counts.
+        phrases = dict(self._spelled((*_shared(), *from_libraries, *_entries(self.times.words))))
         self._listed = {word for phrase in phrases for word in phrase}
         self._often_mistyped = tuple(
             word
             for (word, *more), tokens in phrases.items()
             if not more and compiled(_OFTEN_MISTYPED).fullmatch(" ".join(tokens))
         )
-        self.by_first_word: dict[str, dict[tuple[str, ...], list[str]]] = {}
-        for phrase in sorted(phrases, key=len, reverse=True):
-            self.by_first_word.setdefault(phrase[0], {})[phrase] = phrases[phrase]
+        # A short name sounds like too many other words.
+        self._by_sound = {
+            sound: tokens
+            for phrase, tokens in self._spelled(_shared())
+            for sound in ("".join(map(_sound, phrase)), _sound("".join(phrase)))
+            if len(sound) > 5
+        }
+        self._first_sounds = {sound[:i] for sound in self._by_sound for i in range(2, len(sound) + 1)}
+        self._by_first_word: dict[str, dict[tuple[str, ...], list[str]]] = {}
+        for phrase in phrases:
+            self._by_first_word.setdefault(phrase[0], {})[phrase] = phrases[phrase]
         # A phrase needs all its words, and the longest is likely the rarest.
         self._cues = {
             max(phrase, key=len)
             for phrase, tokens in phrases.items()
             if any(map(compiled(CUE).fullmatch, tokens))
         }
+
+    def phrase_at(self, words: tuple[str, ...], i: int) -> tuple[int, list[str]] | None:
+        """How many words the longest phrase here has, and its tokens."""
+        phrases = self._by_first_word.get(words[i], {})
+        found = [(len(key), phrases[key]) for key in phrases if words[i : i + len(key)] == key]
+        if _sound(words[i]) in self._first_sounds:
+            sounds = enumerate(accumulate(map(_sound, words[i : i + 5])), start=1)
+            found += [
+                (count, self._by_sound[sound])
+                for count, sound in sounds
+                if sound in self._by_sound and _sound(words[i + count - 1])
+            ]
+        return max(found, key=lambda one: one[0]) if found else None
 
     def unlisted(self, word: str) -> str:
         """A word of another language must not pass for the English one that is spelled like it."""
@@ -103,12 +126,11 @@ class Lexicon:
     def _is_cue(self, typed: str) -> bool:
         word = self.as_meant(typed)
         is_token = compiled(CUE).fullmatch(self.unlisted(word))
-        return bool(is_token) or word in self._cues or bool(number_word(typed, self._language))
+        is_feast = len(_sound(word)) > 3 and any(_sound(word) in sound for sound in self._by_sound)
+        return bool(is_token or is_feast or word in self._cues or number_word(typed, self._language))
 
-    def _phrases(self, country: str) -> Iterator[tuple[tuple[str, ...], list[str]]]:
-        """Of two that are spelled alike, the later counts."""
-        from_libraries = (*holidays.names(country, self._language), *_from_cldr(self._language))
-        for phrase, tokens in (*_entries(ANY_LANGUAGE_WORDS), *from_libraries, *_entries(self.times.words)):
+    def _spelled(self, entries: Iterable[tuple[str, str]]) -> Iterator[tuple[tuple[str, ...], list[str]]]:
+        for phrase, tokens in entries:
             for typed in {
                 phrase,
                 phrase.replace("-", " "),
@@ -120,6 +142,17 @@ class Lexicon:
 
 
 lexicon = cache(Lexicon)
+
+
+def _shared() -> list[tuple[str, str]]:
+    return [*holidays.world_feasts().items(), *_entries(ANY_LANGUAGE_WORDS)]
+
+
+@lru_cache(maxsize=4096)
+def _sound(word: str) -> str:
+    for pattern, sound in TRANSLITERATION.items():
+        word = compiled(pattern).sub(sound, word)
+    return word
 
 
 def _from_cldr(language: str) -> Iterator[tuple[str, str]]:
@@ -141,11 +174,16 @@ def _entries(words: dict[str, str]) -> Iterator[tuple[str, str]]:
 
 def respell(query: Query) -> list[Token]:
     """The tokens of the text, or none if it cannot speak of time."""
-    if not (tokens := _looked_up(query.text)):
-        return []
+    tokens = _looked_up(query.text)
+    return tokens and _respelled(query.text, "datetime" if query.kind in ("date", "time") else query.kind)
+
+
+@lru_cache(maxsize=4)
+def _respelled(text: Text, kind: str) -> list[Token]:
+    tokens = _looked_up(text)
     line = joined(tokens)
-    for rule, pattern in _rules(query.text.language, query.kind):
-        if (not rule.typed or compiled(rule.typed).search(query.text.folded)) and pattern.search(line):
+    for rule, pattern in _rules(text.language, kind):
+        if (not rule.typed or compiled(rule.typed).search(text.folded)) and pattern.search(line):
             tokens = _rewritten(tokens, rule, pattern.finditer(line))
             line = joined(tokens)
     return tokens
@@ -176,10 +214,8 @@ def _looked_up(text: Text) -> list[Token]:
     for i, ((start, end), word) in enumerate(zip(spans, words, strict=True)):
         if start < done or (word == "." and start == done and tokens and _is_abbreviation(text, tokens[-1])):
             continue
-        phrases = known.by_first_word.get(word)
-        phrase = phrases and next((key for key in phrases if words[i : i + len(key)] == key), None)
-        if phrases and phrase:
-            end, respelled = spans[i + len(phrase) - 1][1], phrases[phrase]
+        if phrase := known.phrase_at(words, i):
+            end, respelled = spans[i + phrase[0] - 1][1], phrase[1]
         else:
             respelled = [known.unlisted(word)]
         if (number := spelled.get(start)) and (number.end > end or (number.end == end and not phrase)):

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from intentrec.builtin.query import compiled
 from intentrec.builtin.when.line import PREPOSITIONS, Line
-from intentrec.builtin.when.moments import Moment
-from intentrec.builtin.when.stretches import Stretch, stretches
+from intentrec.builtin.when.stretches import Moment, Stretch, stretches
 from intentrec.lang.wording import DAY_NAME, PART, word_set
 
 
@@ -34,22 +33,24 @@ _DAYS = _Scale(
 _HOURS = _Scale(
     rf"noon|midnight|dawn|utc|gmt|this time|(?<=\d )(?:am|pm)|oclock|\d+:\d\d"
     rf"|(?:in the|at|{_POINTER}|that) (?:early |late )?{PART}",
-    rf"U(?:hour|minute|second)|half|quarter|(?:the|{_POINTER}) {PART}|(?<!for )(?<!of )\d\d?(?= past )",
+    rf"U(?:hour|minute|second)|half|quarter|(?:the|{_POINTER}) {PART}"
+    r"|(?<!for )(?<!of )\d\d?(?= past )|(?:5|10|20)(?= of )",
 )
 _SHIFT = rf"(?:{_POINTER}|every|\d+th|mid)"
 _BEFORE_AN_ANSWER = PREPOSITIONS | word_set("it is say maybe about around yes no ok and or")
 _FILLER = "(?:the |around |about |a )*"
 _LINK = rf"(?:- |\( |on |in |at |of |after |before |since )?{_FILLER}"
+_OCCASION = "(?:lunch|dinner|breakfast|brunch|work|school|office_hours|(?:dinner|tea|bed)time)"
 # These leave the day as it is, and change how much of it, or of the time around it, is meant.
 _OPENS_RANGE = (
     r"(?:early|late|earlier|later)(?: in| on)?|(?:more|less|greater) than|[<>](?: =)?|beyond|ahead of"
     r"|(?:early|mid) to|at (?:least|most)|between \d+ and|office_hours|\d\d?-\d\d? (?:in|of)"
+    rf"|(?:part|side) of|season|fiscal|ending(?: on)?|(?:1th|last) \d+ U\w+|(?:before|after) {_OCCASION}"
     rf"|between|within|(?:{DAY_NAME}|now|\d+th) (?:to|until|through|-)"
 )
-_OCCASION = "(?:lunch|dinner|breakfast|work|school|office_hours)"
 _ENDS_RANGE = (
     rf"(?:to|until|through|-|(?:in )?between|from) {_FILLER}(?:{DAY_NAME}|now|\d+th|\d\S*(?= [-.,!?] | $))"
-    r"|am|pm|daytime|overnight|early|late|later|earlier"
+    r"|am|pm|(?:dinner|tea|bed)time|overnight|early|late|later|earlier"
     rf"|(?:at )?lunch|(?:before|after|at|around|during) {_OCCASION}|{_OCCASION} time|[12]th half"
     rf"|(?:to|until|through|-|or|and) {_FILLER}{PART}|(?:until|through) forever"
 )
@@ -101,7 +102,8 @@ def _bear_on_kind(line: Line, *both: Stretch) -> bool:
 
 
 def _goes_back(line: Line, stretch: Stretch) -> bool:
-    patterns = ["(?:more|less) than "] if line.match(r"(?:\d+|a) U", stretch.start) else []
+    is_counted = line.match(r"(?:\d+|a) U\w+ (?!next |last )", stretch.start) and not stretch.length
+    patterns = [r"(?:(?:more|less) than|over|under|the|\d+ (?:to|-|or)) "] if is_counted else []
     for scale in _scales(line):
         patterns.append(f"(?P<name>{scale.names}) (?:between |{_LINK})")
         # "30 minutes before Friday" and "a free day after 5pm" are two phrases.

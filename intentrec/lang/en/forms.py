@@ -1,4 +1,6 @@
-"""Other forms of an English word that name the same thing."""
+"""Other forms of an English word that name the same thing, and the usual names of a table's columns."""
+
+import re
 
 DIGITS = "zero one two three four five six seven eight nine".split()  # noqa: SIM905
 # Said among digits: "four oh double seven".
@@ -45,3 +47,14 @@ def singulars(word: str) -> list[str]:
 
 def plurals(word: str) -> list[str]:
     return [word.removesuffix(one) + many for one, many in _ENDINGS if word.endswith(one)]
+
+
+# The usual titles of a column, in lower case and without spaces.
+TEXT_TITLES = re.compile(
+    "(user|training|example|sample)?"
+    "(text|utterance|sentence|example|phrase|query|question|message|input|sample|says)s?"
+)
+INTENT_TITLES = re.compile("(expected|true)?(intent|label|category|class|tag|topic)(name|label)?s?")
+
+# What stands before this ending is no word of its own, as it is before "'s".
+CONTRACTION = re.compile(r"['’]t\b")
