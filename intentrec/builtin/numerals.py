@@ -205,7 +205,8 @@ def _extended(text: Text, numeral: Numeral, longest: dict[int, Numeral]) -> Nume
     # "Two million" is one piece already, and its half is half a million.
     own_scale = next((n for n in (10**9, 10**6) if value and not EXACT.remainder(value, n)), 1)
     numeral = with_fraction(text, Numeral(start, end, value), own_scale)
-    if not (found := _scale_after(text, numeral.end)):
+    found = _scale_after(text, numeral.end)
+    if not found or found[1] < own_scale:
         return numeral
     # text2num has read on from the word: "thousand five hundred".
     word, scale = found
@@ -254,7 +255,7 @@ def _continues(text: Text, one: Numeral, other: Numeral) -> bool:
     word = text.before(rf"\b{WORD}", one.end)
     if not word or word[0] in _SHORT_SCALES:
         return False
-    if scale := _scale_of(word[0], text.language):
+    if (found := _scale_after(text, word.start())) and (scale := found[1]) >= 100:
         return (1 if link[1] else scale // 10) <= other.value < scale
     is_tens = one.value in range(20, 100, 10) and text.folded[other.start].isalpha()
     return bool(link[1]) and is_tens and other.value in range(1, 10)

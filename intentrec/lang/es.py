@@ -7,7 +7,6 @@ from intentrec.lang.wording import (
     HOUR,
     LUNAR_NEW_YEAR,
     OVER,
-    PART,
     ROMANCE_DATES,
     SPOKEN_CLOCKS,
     Amounts,
@@ -207,7 +206,6 @@ _RULES = (
     Rule(rf"(?<=las_ {HOUR} )Uhour (?=and |with_ |\d)", ""),
     Rule(rf"(?<=las_ )({HOUR})\.(\d\d) ", r"\1:\2"),
     # The article marks a time: "a las 5", "para las 8 y media".
-    Rule(rf"(?<=(?:of|from) las_ {CLOCK} (?:[^_ ]+ ){{0,4}})to las_ (?=\d)", "to las_ las_"),
     Rule(rf"to las_ (?={CLOCK} )|to the (?=noon )|to (?=noon |midnight )", "at"),
     Rule(rf"(?<={DAY_NAME} )to (?={HOUR} {OVER})", "at"),
     Rule(rf"(?<=(?<!between )(?:at|las_) {HOUR} )(?:and|with_) (?=[0-5]?\d (?![MU_]|things_)|\d+ Umin)", ""),
@@ -227,7 +225,6 @@ _RULES = (
     Rule(r"(?:las_ )+(?=\d+ (?:oclock|am|pm|Uminute to) |\d+:|quarter to |midnight )|the (?=noon )", ""),
     Rule(r"las_ ", "the"),
     Rule(r"with_ ", "please"),
-    Rule(rf"(?<={PART} )of the (?=W)", "of"),
     Rule(r"(?<=(?:M\d+|H\S+) )of the (?:Uyear )?(?=\d{4} )", "of"),
     *ROMANCE_DATES,
 )

@@ -23,6 +23,8 @@ NUMBERS = {
     10**40 + 1: [str(10**40 + 1)],
     Decimal("1250.50"): ["1,250.50"],
     Decimal("2.5"): ["two and a half", "2½", "2 1/2", "two point five", "2 point 5"],
+    250_007: ["2 lakh 50 thousand and 7"],
+    12_000_000: ["1 crore 20 lakh"],
     Decimal("3.4"): ["3 and two fifths"],
     Decimal("0.75"): [".75", "3/4", "three quarters"],
     Decimal("0.125"): ["one eighth", "[one eighth] of it"],
@@ -58,6 +60,7 @@ def test_no_number(read, text):
         "1 200",
         "1 over 3",
         "20 odd",
+        "one billion and a quarter million",
         "double five",
     ],
 )

@@ -59,6 +59,8 @@ MOMENTS = [
 ]
 RANGES = [
     ("tomorrow 2-4pm", "morgen von 14 bis 16 Uhr", "mañana de 2 a 4 de la tarde", "demain de 14h à 16h"),
+    ("9am to 11am", "von 9.00 Uhr bis 11.00 Uhr", "de las 9:00 horas a las 11:00 horas", "de 9h à 11h"),
+    ("Friday afternoon", "Freitagnachmittag", "la tarde del viernes", "vendredi après-midi"),
     ("August 3 to 7", "vom 3. bis 7. August", "del 3 al 7 de agosto", "du 3 au 7 août"),
     ("Monday to Friday", "Mo-Fr", "de lunes a viernes", "du lundi au vendredi"),
     (
