@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
@@ -81,6 +81,11 @@ def serving(command: list[str | Path], cores: list[int], variables: dict[str, st
         finally:
             process.kill()
             process.wait()
+
+
+def ours(arguments: list[str | Path], cores: list[int]) -> AbstractContextManager[Server]:
+    command = [sys.executable, "-m", "intentrec", "serve", *arguments]
+    return serving(command, cores, dict(os.environ, INTENTREC_TOKEN=""))
 
 
 def run(server: Server, requests: list[bytes], clients: int, more: Callable[[], bool]) -> Outcome:

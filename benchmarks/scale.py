@@ -1,40 +1,87 @@
 """Time and memory from tiny bots to huge ones, through Python, the command line and HTTP. Linux only.
 
-Each bot trains in a new cache, whose bound is far smaller than the largest bot's features.
+CORPORA holds clinc150, hwu64, hwu64-negation and snips2017. Each bot trains in a new cache, whose bound is
+far smaller than the largest bot's features. A row is printed as soon as it is measured.
 """
 
 import argparse
 import http.client
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 
 import load
-from peers.measure import new_cache
-from scale_bots import BOTS
-from side_by_side import processor
+import scale_bots
+from peers.measure import new_cache, processor, write_rows
 
 import intentrec
 
 COMMAND = [sys.executable, "-m", "intentrec"]
-COLUMNS = (
-    *("Bot", "Train, s", "Peak, MiB", "CLI start, s", "Bundle start, s"),
-    *(
-        "Encoder, ms",
-        "parse, ms",
-        "parse / encoder",
-        "HTTP, ms",
-        "HTTP batch, ms",
-        "explain, ms",
-        "parse_all, ms",
-    ),
-)
+# Each part is a method of `Trial`, and gives these columns.
+PARTS = {
+    "parse": ("Encoder, ms", "parse, ms", "parse / encoder"),
+    "reread": ("explain, ms", "parse_all, ms"),
+    "http": ("HTTP, ms", "HTTP batch, ms"),
+    "start": ("CLI start, s", "Bundle start, s"),
+    "retrain": ("Retrain, s",),
+}
+REPEATS = 3
+
+
+class Trial:
+    def __init__(self, name, corpora, folder):
+        self.source, self.bundle, self.edit = folder / "bot.py", folder / "bundle", folder / "edit.jsonl"
+        self.source.write_text(
+            f"import pathlib, sys\nsys.path.append({str(Path(__file__).parent)!r})\nimport scale_bots\n"
+            f"model, _ = scale_bots.make({name!r}, pathlib.Path({str(corpora)!r}))\n"
+        )
+        self.training = run("train", self.source)
+        self.bot, self.rows = scale_bots.make(name, corpora)
+        self.texts = [row["text"] for row in self.rows]
+        self.bot.export(self.bundle)
+        self.model = intentrec.load(self.bundle)
+
+    def parse(self):
+        """They take turns, a pass over the texts each, so that a slow spell of the machine falls on both."""
+        calls = self.model.engine().encoder.encode, self.model.parse
+        passes = [[median_ms(call, self.texts) for call in calls] for _ in range(REPEATS)]
+        encoder, parse = map(median, zip(*passes, strict=True))
+        return encoder, parse, parse / encoder
+
+    def reread(self):
+        return [median_ms(call, self.texts) for call in (self.model.explain, self.model.parse_all)]
+
+    def http(self):
+        def post(**body):
+            connection.request("POST", "/parse", json.dumps(body))
+            if (response := connection.getresponse()).status != 200:
+                sys.exit(f"The server answered {response.read()}")
+            return json.load(response)
+
+        with load.ours([self.bundle], list(os.sched_getaffinity(0))) as server:
+            connection = http.client.HTTPConnection(load.HOST, server.port)
+            single = median_ms(lambda text: post(text=text), self.texts)
+            batch = median_ms(lambda texts: post(texts=texts), [self.texts] * REPEATS)
+        return single, batch / len(self.texts)
+
+    def start(self):
+        origins = self.source, self.bundle
+        return [min(run("parse", origin, self.texts[0])[0] for _ in range(REPEATS)) for origin in origins]
+
+    def retrain(self):
+        """After one new example with its slots. The first edit also imports torch, and is left out."""
+        times = []
+        for row in [row for row in self.rows if "intent" in row][: REPEATS + 1]:
+            start = time.perf_counter()
+            self.bot.add_file(write_rows(self.edit, [row]))
+            if self.bot.train().trained:
+                times.append(time.perf_counter() - start)
+        return [median(times[1:]) if times else None]
 
 
 def run(*arguments):
@@ -53,56 +100,29 @@ def median_ms(function, texts):
         start = time.perf_counter()
         function(text)
         times.append(time.perf_counter() - start)
-    return 1000 * statistics.median(times)
-
-
-@contextmanager
-def served(bundle):
-    cores = list(os.sched_getaffinity(0))
-    with load.serving([*COMMAND, "serve", bundle], cores, dict(os.environ, INTENTREC_TOKEN="")) as server:
-        connection = http.client.HTTPConnection(load.HOST, server.port)
-
-        def post(**body):
-            connection.request("POST", "/parse", json.dumps(body))
-            if (response := connection.getresponse()).status != 200:
-                sys.exit(f"The server answered {response.read()}")
-            return json.load(response)
-
-        yield post
-
-
-def measure(name, folder):
-    source, bundle = folder / "bot.py", folder / "bundle"
-    here = str(Path(__file__).parent)
-    source.write_text(
-        f"import sys\nsys.path.append({here!r})\nimport scale_bots\nmodel, _ = scale_bots.BOTS[{name!r}]()\n"
-    )
-    seconds, peak = run("train", source)
-    run("export", source, bundle)
-    texts = BOTS[name]()[1]
-    starts = [min(run("parse", origin, texts[0])[0] for _ in range(3)) for origin in (source, bundle)]
-    model = intentrec.load(bundle)
-    encoder, parse = (median_ms(call, texts) for call in (model.engine().encoder.encode, model.parse))
-    with served(bundle) as post:
-        single = median_ms(lambda text: post(text=text), texts)
-        batch = median_ms(lambda texts: post(texts=texts), [texts] * 3) / len(texts)
-    others = [median_ms(call, texts) for call in (model.explain, model.parse_all)]
-    figures = *starts, encoder, parse, parse / encoder, single, batch, *others
-    return [name, f"{seconds:.1f}", f"{peak:,.0f}", *(f"{value:.2f}" for value in figures)]
+    return 1000 * median(times)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="*", help="measure only the bots whose names hold one of these words")
-    only = parser.parse_args().only
+    add = parser.add_argument
+    add("corpora", type=Path, metavar="CORPORA", help="the folder of corpora")
+    add("--bots", nargs="+", choices=scale_bots.BOTS, default=scale_bots.BOTS, help="default: all")
+    add("--parts", nargs="+", choices=PARTS, default=PARTS, help="default: all")
+    options = parser.parse_args()
     os.environ["INTENTREC_CACHE_MB"] = "512"
-    print(f"| {' | '.join(COLUMNS)} |\n|---{'|---:' * (len(COLUMNS) - 1)}|")
-    for name in BOTS:
-        if not only or any(word in name for word in only):
-            with tempfile.TemporaryDirectory() as scratch:
-                os.environ["INTENTREC_CACHE"] = str(new_cache(Path(scratch)))
-                print(f"| {' | '.join(measure(name, Path(scratch)))} |", flush=True)
-    print(f"\nProcessor: {processor()}; cores used: {len(os.sched_getaffinity(0))}.")
+    parts = [part for part in PARTS if part in options.parts]
+    columns = ["Train, s", "Peak, MiB", *(column for part in parts for column in PARTS[part])]
+    print(f"Processor: {processor()}; cores used: {len(os.sched_getaffinity(0))}.\n")
+    print(f"| Bot | {' | '.join(columns)} |\n|---{'|---:' * len(columns)}|", flush=True)
+    for name in options.bots:
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ["INTENTREC_CACHE"] = str(new_cache(Path(scratch)))
+            trial = Trial(name, options.corpora.resolve(), Path(scratch))
+            figures = [figure for part in parts for figure in getattr(trial, part)()]
+        seconds, peak = trial.training
+        cells = [f"{seconds:.1f}", f"{peak:,.0f}", *(f"{figure:.2f}" if figure else "" for figure in figures)]
+        print(f"| {scale_bots.BOTS[name][0]} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,93 +1,107 @@
-"""Synthetic bots from tiny to huge, each with texts to parse. Their words mean nothing; only sizes matter."""
+"""Bots from tiny to huge. Each takes the folder of corpora, and comes with rows to parse and to learn."""
 
 import random
 import re
-from importlib import resources
+from collections import defaultdict
+from itertools import product
+
+import shop
+from peers.protocol import read_rows
 
 from intentrec import Entity, Intent, IntentRec, builtin
 
-
-def _words():
-    text = resources.files("intentrec.lang.en").joinpath("background.txt").read_text("utf-8")
-    return sorted(set(re.findall(r"\b[a-z]{4,}\b", text)))
+TEXTS, LONG_TEXTS = 300, 10
+BRANCHES = ("Oslo", "Lima", "Cairo", "Delhi", "Perth", "Quebec", "Seoul", "Dublin", "Austin", "Munich")
 
 
-def plain(intents, examples):
-    draw, words = random.Random(0), _words()
-    topics = [draw.sample(words, 6) for _ in range(intents)]
-
-    def sentence(topic):
-        return " ".join(["please", *draw.sample(topic, 3), "my", *draw.sample(words, 2)])
-
-    bot = IntentRec()
-    bot.add(*(Intent(f"i{n}", [sentence(topic) for _ in range(examples)]) for n, topic in enumerate(topics)))
-    return bot, [sentence(draw.choice(topics)) for _ in range(200)]
+def declared(rows):
+    examples, bot = defaultdict(list), IntentRec()
+    for row in rows:
+        examples[row["intent"]].append(row["text"])
+    bot.add(*(Intent(name, texts) for name, texts in examples.items()))
+    return bot
 
 
-def long_texts(length):
-    bot, texts = plain(3, 10)
-    return bot, [" and ".join(texts[start:] * 3)[:length] for start in range(10)]
+def sample(rows):
+    return random.Random(0).sample(rows, min(TEXTS, len(rows)))
 
 
-def negations():
-    """Every second clause refuses something, and a sentence has one clause or several."""
-    (bot, texts), draw = plain(3, 10), random.Random(0)
-    refusals, joints = ["don't", "do not", "never", "I don't want to"], [", ", " and ", " but ", ". "]
+def corpus(corpora, split):
+    path = corpora / f"{split}.jsonl"
+    return IntentRec.from_file(path), sample(read_rows(path.with_name("test.jsonl")))
+
+
+def tiny(corpora):
+    train, test = (read_rows(corpora / f"clinc150/{split}.jsonl") for split in ("train_10", "test"))
+    names = sorted({row["intent"] for row in train})[:3]
+    train, test = ([row for row in rows if row["intent"] in names] for rows in (train, test))
+    return declared(train), sample(test)
+
+
+def branches(corpora, every):
+    """CLINC150 for each of ten branches, which a sentence names. Each gets `every` sentence, or a tenth."""
+
+    def at(row, branch):
+        return {"text": f"{branch}: {row['text']}", "intent": f"{branch}_{row['intent']}"}
+
+    train, test = (read_rows(corpora / f"clinc150/{split}.jsonl") for split in ("train", "test"))
+    train.sort(key=lambda row: row["intent"])
+    shares = {branch: train if every else train[n :: len(BRANCHES)] for n, branch in enumerate(BRANCHES)}
+    bot = declared(at(row, branch) for branch, rows in shares.items() for row in rows)
+    return bot, sample([at(row, branch) for row, branch in product(test, BRANCHES)])
+
+
+def long_texts(corpora, source, length):
+    """The HWU64 bot. A sentence has one clause or several, and each is a test sentence of `source`."""
+    draw, clauses = random.Random(0), [row["text"] for row in read_rows(corpora / source / "test.jsonl")]
 
     def text():
-        clauses = draw.sample(texts, 60)
-        clauses[::2] = [clause.replace("please", draw.choice(refusals), 1) for clause in clauses[::2]]
-        return "".join(clause + draw.choice(joints) for clause in clauses)[:2000]
+        joints = [", ", " and ", " but ", ". ", ". "]
+        return "".join(draw.choice(clauses) + draw.choice(joints) for _ in range(length // 10))[:length]
 
-    return bot, [text() for _ in range(10)]
-
-
-def with_slots(intents):
-    """Each intent takes a value of each of two open lists. Half of the values sent are unlisted."""
-    draw, words, bot, texts = random.Random(0), _words(), IntentRec(), []
-
-    def sentence(topic, thing, place):
-        return "please", " ".join(draw.sample(topic, 2)), thing, "in", place
-
-    for n in range(intents):
-        topic, things, places = (draw.sample(words, count) for count in (6, 20, 20))
-        slots = Entity(f"thing{n}", things[:10]), Entity(f"place{n}", places[:10])
-        bot.add(Intent(f"i{n}", [sentence(topic, *slots) for _ in range(10)]))
-        texts += [" ".join(sentence(topic, draw.choice(things), draw.choice(places))) for _ in range(10)]
-    return bot, draw.sample(texts, len(texts))
+    rows = [{"text": text()} for _ in range(LONG_TEXTS)]
+    return IntentRec.from_file(corpora / "hwu64/train_10.jsonl"), rows
 
 
-def listed(count):
-    words = _words()
+def listed(corpora, count):
+    words = sorted(set(re.findall(r"\b[a-z]{4,}\b", (corpora / "clinc150/train.jsonl").read_text())))
     size = len(words)
     names = [f"{words[n % size]} {words[n // size % size]} {n % 97}" for n in range(count)]
-    product = Entity("product", names, closed=True)
+    item = Entity("product", names, closed=True)
     bot = IntentRec()
-    bot.add(Intent("buy", [("I want to buy", product), ("add", product, "to my basket")]), Intent("hello"))
-    chosen = random.Random(0).sample(names, 200)
+    bot.add(Intent("buy", [("I want to buy", item), ("add", item, "to my basket")]), Intent("hello"))
     # Every second text has a typo.
-    return bot, [f"I would like to buy {name[: 2 + n % 2]}{name[2:]}" for n, name in enumerate(chosen)]
+    typed = [name[: 2 + n % 2] + name[2:] for n, name in enumerate(sample(names))]
+    return bot, [{"text": f"I would like to buy {name}"} for name in typed]
 
 
-def every_builtin():
+def every_builtin(_):
     bot, texts = IntentRec(), []
     for kind in builtin.KINDS:
         lead = f"set the {kind.replace('_', ' ')} to"
         bot.add(Intent(kind, [(lead, Entity.builtin(kind))]))
-        texts += [f"please {lead} {sample}" for sample in builtin.samples(kind, "en")]
-    return bot, texts
+        texts += [f"please {lead} {value}" for value in builtin.samples(kind, "en")]
+    return bot, [{"text": text} for text in texts]
 
 
+# Each with its title, its function, and that function's further arguments.
 BOTS = {
-    "3 intents, 30 examples": lambda: plain(3, 10),
-    "150 intents, 1,500 examples": lambda: plain(150, 10),
-    "150 intents, 15,000 examples": lambda: plain(150, 100),
-    "1,500 intents, 150,000 examples": lambda: plain(1500, 100),
-    "20 intents with two slots each": lambda: with_slots(20),
-    "texts of 2,000 characters": lambda: long_texts(2_000),
-    "2,000 characters full of negations": negations,
-    "texts of 20,000 characters": lambda: long_texts(20_000),
-    "every built-in": every_builtin,
-    "100,000 listed values": lambda: listed(100_000),
-    "1,000,000 listed values": lambda: listed(1_000_000),
+    "tiny": ("3 intents, 30 examples", tiny),
+    "150": ("150 intents, 1,500 examples", corpus, "clinc150/train_10"),
+    "150-full": ("150 intents, 15,000 examples", corpus, "clinc150/train"),
+    "1500": ("1,500 intents, 15,000 examples", branches, False),
+    "1500-full": ("1,500 intents, 150,000 examples", branches, True),
+    "shop": ("A shop: 20 intents with slots", lambda _: (shop.bot(), shop.rows())),
+    "snips": ("Snips: 7 intents with slots, 490 examples", corpus, "snips2017/train_70_s0"),
+    "long": ("Texts of 2,000 characters", long_texts, "hwu64", 2_000),
+    "negations": ("2,000 characters full of negations", long_texts, "hwu64-negation", 2_000),
+    "longest": ("Texts of 20,000 characters", long_texts, "hwu64", 20_000),
+    "built-ins": ("Every built-in", every_builtin),
+    "100k-values": ("100,000 listed values", listed, 100_000),
+    "1m-values": ("1,000,000 listed values", listed, 1_000_000),
 }
+
+
+def make(name, corpora):
+    _, function, *arguments = BOTS[name]
+    return function(corpora, *arguments)

@@ -5,24 +5,21 @@ cores, if there are any. Rasa and its model are the ones that side_by_side.py ke
 """
 
 import argparse
-import json
 import os
 import random
 import shutil
-import sys
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
 import load
 from peers.environments import interpreter, versions
-from peers.measure import kept_training, new_cache, variables, write_rows
+from peers.measure import kept_training, new_cache, processor, variables, write_rows
 from peers.protocol import Record, read_rows
-from side_by_side import processor
 
 from intentrec import IntentRec
 
@@ -41,7 +38,7 @@ class Bench:
     def throughput(self) -> Record:
         """Both servers get the same requests at the same route. Neither trains in the measured process."""
         IntentRec.from_file(self.train_file).train()
-        with self.serve(self.train_file) as server:
+        with load.ours([self.train_file], self.options.cores) as server:
             figures = {"intentrec": self.under_load(server)}
         if not self.options.without_rasa:
             # The folder's name has the number of cores that it was trained on.
@@ -64,7 +61,7 @@ class Bench:
             IntentRec.from_file(files[-1]).train()
         figures = {}
         for chosen in (files[:1], files):
-            with self.serve(*chosen) as server:
+            with load.ours(chosen, self.options.cores) as server:
                 requests = self.requests(*(f"/bots/{file.stem}/parse" for file in chosen))
                 failed = load.run(server, requests, self.options.clients, load.for_seconds(10)).failed
                 figures[f"{len(chosen)} bot(s)"] = {"memory_mib": server.memory_mib(), "failed": failed}
@@ -83,7 +80,7 @@ class Bench:
                 if done.wait(self.options.reload_seconds):
                     return
 
-        with self.serve(file, "--watch") as server:
+        with load.ours([file, "--watch"], self.options.cores) as server:
             threading.Thread(target=edit, daemon=True).start()
             try:
                 return {f"part {n + 1}": self.soak_window(server) for n in range(SOAK_WINDOWS)}
@@ -110,10 +107,6 @@ class Bench:
 
     def requests(self, *paths: str) -> list[bytes]:
         return [load.request(paths[n % len(paths)], row["text"]) for n, row in enumerate(self.test_rows)]
-
-    def serve(self, *arguments: str | Path) -> AbstractContextManager[load.Server]:
-        command = [sys.executable, "-m", "intentrec", "serve", *arguments]
-        return load.serving(command, self.options.cores, dict(os.environ, INTENTREC_TOKEN=""))
 
 
 @contextmanager
@@ -148,7 +141,6 @@ def arguments() -> argparse.Namespace:
     add("--intents", type=int, default=20, help="in each of those bots, up to 64 (default: 20)")
     add("--soak-seconds", type=float, default=600, help="default: 600")
     add("--reload-seconds", type=float, default=5, help="between edits in the soak (default: 5)")
-    add("--json", action="store_true", help="print JSON in place of Markdown")
     options = parser.parse_args()
     if not set(options.cores) <= os.sched_getaffinity(0):
         parser.error(f"choose --cores from {sorted(os.sched_getaffinity(0))}")
@@ -168,17 +160,13 @@ def main() -> None:
         f"{processor()}; servers on core(s) {options.cores}, {options.clients} clients on "
         f"{sorted(client_cores)}; {'; '.join(map(versions, ['intentrec', 'rasa'][: 1 + with_rasa]))}."
     )
+    print(setting, flush=True)
     with tempfile.TemporaryDirectory() as scratch, on_cores(client_cores):
         # Hundreds of models are trained, which should not stay in the user's cache.
         os.environ["INTENTREC_CACHE"] = str(new_cache(Path(scratch)))
         bench = Bench(options, Path(scratch))
-        report = {part: getattr(bench, part)() for part in options.parts}
-    tables = [table(part, rows) for part, rows in report.items()]
-    print(
-        json.dumps(report | {"setting": setting}, indent=2)
-        if options.json
-        else "\n\n".join([*tables, setting])
-    )
+        for part in options.parts:
+            print(f"\n{table(part, getattr(bench, part)())}", flush=True)
 
 
 if __name__ == "__main__":

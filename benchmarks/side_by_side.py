@@ -3,20 +3,21 @@
 CORPORA holds hwu64/{train_10,test}.jsonl and snips2017/{train_70_s0,test}.jsonl. Linux only.
 The first run installs and trains the peers, which takes about half an hour and several GB. Their models and
 training times stay in the user's cache folder, until --afresh; all else is measured in each run.
+Each system's figures go to standard error as soon as they are measured.
 """
 
 import argparse
 import json
 import os
-import re
 import shutil
+import sys
 from pathlib import Path
 
 from peers.environments import versions
-from peers.measure import measure, training_folder
+from peers.measure import measure, processor, training_folder
 from peers.protocol import Record
 
-SYSTEMS = ("intentrec", "rasa", "setfit", "semantic-router")
+SYSTEMS = ("intentrec", "rasa", "setfit", "semantic-router", "model2vec")
 # Of the peers, only Rasa finds slots.
 TASKS = {"hwu64/train_10": SYSTEMS, "snips2017/train_70_s0": ("intentrec", "rasa")}
 ROWS = {
@@ -36,17 +37,23 @@ METHOD = """\
 - In brackets: the peer's figure divided by intentrec's.
 - Rasa runs its default pipeline (DIET), SetFit 20 iterations, and semantic-router its defaults. All but Rasa
   use all-MiniLM-L6-v2. Each parses one text a call. semantic-router encodes its examples at each start.
+- model2vec runs its own classifier on static vectors that it distils from that encoder, when it is installed.
+  Its makers' pretrained potion models are as fast, and likely more accurate.
 - First training and retraining in a new process time a whole process, imports included. Encoders are already
   downloaded. For its first training, intentrec's cache holds only the converted encoder.
-- Retraining follows one new sentence. In a running process, it leaves out imports. Rasa and SetFit must train
-  from the start, so their figures come from their first training.
+- Retraining follows one new sentence, with its slots. In a running process, it leaves out imports. Rasa,
+  SetFit and model2vec must train from the start, so their figures come from their first training.
 - A peer is trained once, and its time is the smaller of wall and CPU time, so that no waiting for a busy core
   counts against it. All other times are wall times."""
 
 
 def compare(train_file: Path, systems: list[str], repeats: int) -> Record:
     test_file = train_file.with_name("test.jsonl")
-    results = {system: measure(system, train_file, test_file, repeats) for system in systems}
+    results = {}
+    for system in systems:
+        figures = results[system] = measure(system, train_file, test_file, repeats)
+        shown = (f"{key} {cell(figures, key, style)}" for key, (_, style) in ROWS.items() if key in figures)
+        print(f"{system} on {train_file.parent.name}: {', '.join(shown)}", file=sys.stderr, flush=True)
     if ours := results.get("intentrec"):
         for peer in results.keys() - {"intentrec"}:
             figures = results[peer]
@@ -85,14 +92,6 @@ def markdown(report: Record) -> str:
     )
     tables = [table(task, results) for task, results in report["tasks"].items()]
     return "\n\n".join([*tables, f"{METHOD}\n{setting}"])
-
-
-def processor() -> str:
-    """Its name, and whether it has the instructions that make the encoder fast."""
-    info = Path("/proc/cpuinfo").read_text()
-    names = re.findall(r"model name\s*: (.+)", info)
-    vnni = "with" if "avx512_vnni" in info else "without"
-    return f"{names[0] if names else os.uname().machine} {vnni} AVX-512 VNNI"
 
 
 def arguments() -> argparse.Namespace:

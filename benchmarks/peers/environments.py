@@ -12,9 +12,9 @@ import platformdirs
 # Not inside intentrec's own cache, which users may delete at any time: the peers take long to train.
 HOME = platformdirs.user_cache_path("intentrec-benchmarks")
 REQUIREMENTS = Path(__file__).with_name("requirements")
-PEERS = ("rasa", "setfit", "semantic-router", "autointent")
+PEERS = ("rasa", "setfit", "semantic-router", "model2vec", "autointent")
 # These get their encoder when they are installed, and run offline, so that no download is timed.
-PREPARED = ("setfit", "semantic-router")
+PREPARED = ("setfit", "semantic-router", "model2vec")
 
 
 def interpreter(system: str) -> Path:

@@ -1,5 +1,6 @@
 """intentrec with its default settings. MODEL_DIR is its cache, and holds a copy of the declarations."""
 
+import json
 import os
 import shutil
 from collections.abc import Callable
@@ -43,7 +44,8 @@ def learner(model_dir: Path) -> Callable[[protocol.Record], protocol.Record]:
     model = loaded(model_dir)
 
     def learn(row: protocol.Record) -> protocol.Record:
-        model.intents[row["intent"]].add_utterance(row["text"])
+        (edit := model_dir / "edit.jsonl").write_text(json.dumps(row))
+        model.add_file(edit)
         if not (report := model.train()).trained:
             raise SystemExit(f"intentrec did not retrain after {row['text']!r} was added.")
         return {"encoded": report.encoded}

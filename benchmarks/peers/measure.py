@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -148,6 +149,14 @@ def variables(system: str) -> dict[str, str]:
     if system in PREPARED:
         settings["HF_HUB_OFFLINE"] = "1"
     return os.environ | settings
+
+
+def processor() -> str:
+    """Its name, and whether it has the instructions that make the encoder fast."""
+    info = Path("/proc/cpuinfo").read_text()
+    names = re.findall(r"model name\s*: (.+)", info)
+    vnni = "with" if "avx512_vnni" in info else "without"
+    return f"{names[0] if names else os.uname().machine} {vnni} AVX-512 VNNI"
 
 
 def children_cpu() -> float:
