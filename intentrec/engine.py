@@ -8,7 +8,7 @@ from functools import partial
 
 from intentrec.encoder.network import Encoder
 from intentrec.errors import IntentRecError, IntentRecWarning
-from intentrec.intents.decision import Decider, Outcome
+from intentrec.intents.decision import LONGEST_STRETCH, Decider, Outcome
 from intentrec.intents.reading import Reader
 from intentrec.result import Result, restore
 from intentrec.slots import SlotFiller
@@ -55,6 +55,13 @@ class Engine:
             after = restore(after, self.reader.intents, partial(self.slots.from_json, extra=listed))
         slots = _names(expect, "expect", "slot", self.slots.names)
         return Turn(threshold, thresholds, intents, slots, after, now, listed)
+
+    def prepare(self, text: str) -> object:
+        """Run the encoder ahead of a parse, which takes its features if what this gives is still kept.
+
+        The encoder pushes all else out of the processor's cache, so several texts are best prepared together.
+        """
+        return self.encoder.hold(text) if len(text) <= LONGEST_STRETCH else None
 
     def parse(self, text: str, turn: Turn) -> Result:
         return (

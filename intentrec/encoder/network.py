@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,6 +40,11 @@ class Features(NamedTuple):
         end = start + others * width
         layers, extra = floats[:start].reshape(tokens, depth, width), floats[start:end].reshape(others, width)
         return cls(words[4 : 4 + 2 * tokens].reshape(tokens, 2), layers, extra, floats[end:])
+
+
+@dataclass
+class Held:
+    features: Features
 
 
 class Network:
@@ -86,8 +92,16 @@ class Encoder:
     def __init__(self, networks: Sequence[Network]) -> None:
         self._first, *self._others = networks
         self.digest = "".join(network.digest for network in networks)
+        self._held: weakref.WeakValueDictionary[str, Held] = weakref.WeakValueDictionary()
+
+    def hold(self, text: str) -> Held:
+        """Encode the text now, so that `encode` need not while the caller keeps what this gives."""
+        held = self._held[text] = Held(self.encode(text))
+        return held
 
     def encode(self, text: str) -> Features:
+        if held := self._held.get(text):
+            return held.features
         text = normalise(text)
         offsets, layers, views = self._first(text)
         means = [network(text)[1][:, -1].mean(axis=0, dtype=np.float32) for network in self._others]

@@ -18,7 +18,7 @@ from intentrec.result import Result
 from intentrec.serving import rasa
 from intentrec.serving.gate import Access, Gate, Metrics, reply
 from intentrec.serving.messages import Bot, Endpoint, Explained, Parsed, Query, Refusal, encode, openapi
-from intentrec.serving.workers import Workers
+from intentrec.serving.workers import Steps, Workers
 
 MAX_QUEUE = 2_000
 
@@ -117,7 +117,7 @@ class _Service:
             values=query.values,
         )
         listed = sum(map(len, (query.values or {}).values()))
-        joined = await self._run(name, read, _written, texts, rereads=method != "parse", values=listed)
+        joined = await self._run(name, bot, read, _written, texts, rereads=method != "parse", values=listed)
         return reply(b"[%b]" % joined if query.text is None else joined)
 
     async def _rasa(self, request: Request, query: rasa.RasaQuery) -> Response:
@@ -125,17 +125,21 @@ class _Service:
             raise Refusal(400, "emulation_mode is not supported. Leave it out to get Rasa's own format.")
         name, bot = self._bot(request)
 
+        def read(text: str) -> Result | bytes:
+            return rasa.button(text) or bot.parse(text)
+
         def write(found: Result | bytes) -> Answer:
             if isinstance(found, bytes):
                 return [], found
             return [found.intent], rasa.answer(found, bot.threshold, bot.engine().slots)
 
         texts = [query.text] if isinstance(query.text, str) else query.text[:1]
-        return reply(await self._run(name, lambda text: rasa.button(text) or bot.parse(text), write, texts))
+        return reply(await self._run(name, bot, read, write, texts))
 
     async def _run(
         self,
         name: str,
+        bot: Parser,
         read: Callable[[str], T],
         write: Callable[[T], Answer],
         texts: list[str],
@@ -155,7 +159,8 @@ class _Service:
                 )
             return intents, content
 
-        answers: list[Answer] = await self._workers.map([read, bounded], texts, **costs)
+        steps: Steps = [lambda text: (text, bot.engine().prepare(text)), lambda pair: read(pair[0]), bounded]
+        answers: list[Answer] = await self._workers.map(steps, texts, **costs)
         for intents, _ in answers:
             for intent in intents:
                 self.metrics.found(name, intent)
