@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
-from intentrec.errors import IntentRecError
+from intentrec.errors import IntentRecError, missing_package
 
 _CLASSES = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _BASE_TAGS = {"n": "NN", "v": "VB", "a": "JJ", "r": "RB"}
@@ -52,10 +52,7 @@ def extra() -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise IntentRecError(
-            f"augment needs the package {error.name}. In a clone of intentrec, run: "
-            'pip install ".[wsd]" && python -m nltk.downloader wordnet'
-        ) from error
+        raise missing_package("augment", error.name, "wsd") from error
 
 
 @functools.cache

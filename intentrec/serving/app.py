@@ -106,6 +106,8 @@ class _Service:
         return name, bot
 
     async def _query(self, method: str, request: Request, query: Query) -> Response:
+        if request.scope["query_string"] and (keys := set(request.query_params) & set(Query.model_fields)):
+            raise Refusal(400, f'"{min(keys)}" is not read from the address. Send it in the JSON body.')
         name, bot = self._bot(request)
         texts = [query.text] if query.text is not None else query.texts or []
         read = partial(
@@ -215,5 +217,6 @@ def _playground() -> list[Endpoint]:
 
 async def _no_route(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
-    message = f"{error.detail}. GET /openapi.json lists the routes and their methods."
-    return reply({"error": message}, error.status_code, dict(error.headers or {}))
+    headers = dict(error.headers or {})
+    cause = f"This route takes {headers['Allow']}" if "Allow" in headers else "There is no such route"
+    return reply({"error": f"{cause}. GET /openapi.json lists the routes."}, error.status_code, headers)

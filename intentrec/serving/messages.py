@@ -17,7 +17,7 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
-from pydantic_core import PydanticSerializationError, to_json
+from pydantic_core import ErrorDetails, PydanticSerializationError, to_json
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -65,10 +65,12 @@ class Parsed(BaseModel):
     missing: list[str]
 
 
-def _iso(value: object) -> datetime:
-    if not isinstance(value, str):
-        raise ValueError("write an ISO 8601 string, such as 2025-03-04T19:30:00-07:00")
-    return datetime.fromisoformat(value)
+def _iso(value: str) -> datetime:
+    """Pydantic's own reader would take a number, and guess its unit."""
+    try:
+        return datetime.fromisoformat(value)
+    except (TypeError, ValueError):
+        raise ValueError from None
 
 
 class Query(BaseModel):
@@ -77,26 +79,28 @@ class Query(BaseModel):
     # A misspelt option must not pass for an absent one.
     model_config = ConfigDict(extra="forbid")
 
-    text: str | None = None
-    texts: Annotated[list[str], Field(max_length=_MAX_BATCH)] | None = None
-    only: list[str] | str | None = Field(None, description="The intents that are possible now.")
-    expect: list[str] | str | None = Field(None, description="The slots that the bot just asked for.")
-    after: Parsed | None = Field(None, description="The answer to the turn before, as it was received.")
+    # A refusal quotes the description.
+    text: str | None = Field(None, description='one string; a list goes in "texts"')
+    texts: Annotated[list[str], Field(max_length=_MAX_BATCH)] | None = Field(
+        None, description=f"a list of up to {_MAX_BATCH:,} strings"
+    )
+    only: list[str] | str | None = Field(None, description="the names of the intents that are possible now")
+    expect: list[str] | str | None = Field(None, description="the names of the slots that were asked for")
+    after: Parsed | None = Field(None, description="one answer to the turn before, as it was received")
     values: dict[str, list[str] | dict[str, list[str]]] | None = Field(
-        None,
-        description="More listed values for this request alone, by entity: a list, or each with synonyms.",
+        None, description='more listed values by entity, as {"room": ["snug"]} or {"room": {"snug": ["den"]}}'
     )
     now: Annotated[datetime, BeforeValidator(_iso)] | None = Field(
-        None, description="The user's time, which anchors relative dates. It needs an offset or `timezone`."
+        None, description="the user's time in ISO 8601, such as 2025-03-04T19:30:00-07:00"
     )
-    timezone: ZoneInfo | None = Field(None, description="The user's IANA time zone, such as Europe/Oslo.")
+    timezone: ZoneInfo | None = Field(None, description="the user's IANA time zone, such as Europe/Oslo")
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
         if (self.text is None) == (self.texts is None):
-            raise ValueError('send either "text" or "texts", as in {"text": "hello"}')
+            raise ValueError('Send either "text" or "texts", as in {"text": "hello"}.')
         if self.now and not (self.now.tzinfo or self.timezone):
-            raise ValueError('"now" needs an offset, as in 2025-03-04T19:30:00-07:00, or a "timezone"')
+            raise ValueError('"now" needs an offset, as in 2025-03-04T19:30:00-07:00, or a "timezone".')
         if self.timezone:
             now = self.now or datetime.now(UTC)
             self.now = now.astimezone(self.timezone) if now.tzinfo else now.replace(tzinfo=self.timezone)
@@ -203,11 +207,21 @@ def check(kind: type[M], data: dict[str, Any]) -> M:
     try:
         return kind.model_validate(data)
     except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"])) or "The request"
-        raise Refusal(400, f"{place:.100}: {fault['msg'].removeprefix('Value error, '):.200}.") from None
+        raise Refusal(400, _advice(kind, error.errors()[0])) from None
     except (OverflowError, OSError):
         raise Refusal(400, '"now" or "timezone" is out of range. Check both.') from None
+
+
+def _advice(kind: type[BaseModel], fault: ErrorDetails) -> str:
+    if not fault["loc"]:
+        return fault["msg"].removeprefix("Value error, ")
+    key, *within = map(str, fault["loc"])
+    if (field := kind.model_fields.get(key)) is None:
+        return f'"{key:.100}" is no key of this route. Its keys are {", ".join(kind.model_fields)}.'
+    # Elsewhere, pydantic's path also names the branches of a union.
+    place = ".".join([key, *within]) if key in ("texts", "after") else key
+    cause = "missing" if fault["type"] == "missing" else "not valid"
+    return f'"{place:.100}" is {cause}. As "{key}", send {field.description}.'
 
 
 def _finite(number: str) -> float:

@@ -32,7 +32,7 @@ _PAYLOAD = re.compile(
 class RasaQuery(BaseModel):
     """Besides `token`, other keys, such as `message_id`, are ignored. Of a list, the first text is read."""
 
-    text: str | Annotated[list[str], Field(min_length=1)]
+    text: str | Annotated[list[str], Field(min_length=1)] = Field(description="a string")
 
 
 class RasaIntent(BaseModel):

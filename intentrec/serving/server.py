@@ -6,6 +6,7 @@ import socket
 import time
 
 import uvicorn
+from httptools import HttpParserUpgrade, HttpRequestParser
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -55,15 +56,29 @@ def _capacity() -> int:
     return min(_MAX_CONNECTIONS, files // 2) if files > 0 else _MAX_CONNECTIONS
 
 
+class _Parser(HttpRequestParser):
+    """httptools stops at the head of a request that offers another protocol, and would lose its body."""
+
+    unread: bytes | None = None
+
+    def feed_data(self, data: bytes) -> None:  # type: ignore[override]
+        try:
+            super().feed_data(data)
+        except HttpParserUpgrade as stop:
+            self.unread = data[stop.args[0] :]
+
+
 class _Connection(HttpToolsProtocol):
     """Lasts while the server works for its client, or the client soon does its part.
 
     uvicorn has no bound on the size of headers, or on the time that a client may take.
     """
 
+    parser: _Parser
+
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._head_bytes = 0
+        self._start_reading()
         self._wait()
         self._review()
         if len(self.connections) > _capacity():
@@ -84,10 +99,18 @@ class _Connection(HttpToolsProtocol):
             super().data_received(part)
             if self._head_bytes == _MAX_HEAD_BYTES or len(self.headers or ()) > _MAX_HEADERS:
                 self._refuse_headers()
+            elif self.parser.unread is not None:
+                data = self._decline_upgrade() + self.parser.unread + data
+                self._start_reading()
 
     def on_headers_complete(self) -> None:
         self._head_bytes = 0
-        super().on_headers_complete()
+        if not self.parser.should_upgrade():
+            super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        if not self.parser.should_upgrade():
+            super().on_message_complete()
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0
@@ -105,6 +128,18 @@ class _Connection(HttpToolsProtocol):
     def waiting(self) -> bool:
         """For the client to send a request, or the rest of one, or to read an answer."""
         return not self._answering or self.cycle.more_body
+
+    def _start_reading(self) -> None:
+        self.parser, self._head_bytes = _Parser(self), 0
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # as uvicorn's own has
+
+    def _decline_upgrade(self) -> bytes:
+        """The head to read again, without its offer. Java's client offers HTTP/2 by default."""
+        if (method := self.parser.get_method()) == b"CONNECT":
+            self.send_400_response("This server is no proxy.")
+        first = b"%b %b HTTP/%b" % (method, self.url, self.parser.get_http_version().encode())
+        lines = (b"%b: %b" % header for header in self.headers if header[0] != b"upgrade")
+        return b"\r\n".join([first, *lines, b"", b""])
 
     def _wait(self) -> None:
         self.since, self._unsent = time.perf_counter(), self.transport.get_write_buffer_size()

@@ -193,6 +193,7 @@ def test_another_process_gives_the_same_offline(no_memo):
 PIECES = ["buy", "a", "An", "car", "SHOW", "İ", "🎉", "don't", "turn", "on", ",", "like", "I", "movies", "7"]
 
 
+@pytest.mark.filterwarnings("ignore:.*is joined into one example")
 @settings(max_examples=40)
 @given(st.lists(st.sampled_from([*PIECES, Entity("x")("a car"), Entity("y")]), min_size=1, max_size=7))
 def test_only_literal_parts_change(parts):

@@ -13,6 +13,7 @@ from starlette.routing import Mount
 from starlette.testclient import TestClient
 
 from intentrec import IntentRecError, Model
+from intentrec.encoder.network import Network
 from intentrec.serving import create_app
 from intentrec.serving.messages import Explained, Parsed
 from intentrec.text import MAX_TEXT_LENGTH
@@ -96,16 +97,19 @@ def test_values_are_listed_for_one_request(client):
         ('{"text": NaN}', "no finite number"),
         ('["hello"]', "JSON object"),
         ("{}", '"text" or "texts"'),
-        ('{"text": 5}', "text: Input should be a valid string"),
-        ('{"text": "a", "onyl": []}', "onyl"),
+        ('{"text": 5}', '"text" is not valid'),
+        ('{"text": ["a"]}', 'a list goes in "texts"'),
+        ('{"texts": ["a", null]}', '"texts.1" is not valid'),
+        ('{"text": "a", "only": 5}', '"only" is not valid'),
+        ('{"text": "a", "onyl": []}', '"onyl" is no key of this route. Its keys are text, texts, only'),
         ('{"text": "a", "only": ["gret"]}', "The closest are 'greet'"),
         ('{"text": "a", "expect": ["town"]}', "no slot"),
         ('{"text": "a", "now": "2025-03-04T12:00"}', "needs an offset"),
-        ('{"text": "a", "now": "soon"}', "now: "),
+        ('{"text": "a", "now": "soon"}', "ISO 8601"),
         ('{"text": "a", "now": "0001-01-01T00:00+09:00", "timezone": "UTC"}', "out of range"),
-        ('{"text": "a", "timezone": "Europe"}', "timezone"),
+        ('{"text": "a", "timezone": "Europe"}', "such as Europe/Oslo"),
         ('{"text": "a", "after": {}}', "after.text"),
-        (json.dumps({"texts": ["a"] * 1001}), "at most 1000"),
+        (json.dumps({"texts": ["a"] * 1001}), "up to 1,000"),
     ],
     ids=lambda value: value[:30],
 )
@@ -113,6 +117,23 @@ def test_a_bad_request_is_told_why(client, body, message):
     response = client.post("/parse", content=body)
     assert response.status_code == 400
     assert message in response.json()["error"]
+
+
+def test_an_option_in_the_address_is_not_passed_over(client):
+    response = client.post("/parse?only=greet", json={"text": "cancel my order"})
+    assert response.status_code == 400 and "JSON body" in response.json()["error"]
+    assert client.post("/parse?trace=7", json={"text": "hello"}).status_code == 200
+    assert "takes POST" in client.get("/parse?text=hello").json()["error"]
+
+
+def test_each_text_of_a_batch_is_encoded_once_and_then_forgotten(client, travel, monkeypatch):
+    texts, seen = ["hello", "cancel my order"], []
+    run = Network.__call__
+    monkeypatch.setattr(Network, "__call__", lambda network, text: seen.append(text) or run(network, text))
+    answers = client.post("/parse", json={"texts": texts}).json()
+    assert sorted(seen) == sorted(texts)
+    assert answers == [travel.parse(text).to_dict() for text in texts]
+    assert sorted(seen) == sorted(2 * texts)
 
 
 JSON = st.recursive(

@@ -79,3 +79,20 @@ def test_stalled_connections_make_room_for_a_new_one(client, connect, monkeypatc
         stalled[-1].sendall(sent)
     assert client.post("/parse", json={"text": "hello"}).status_code == 200
     assert until_closed(stalled[0]) == b""
+
+
+@pytest.mark.parametrize(
+    "framed", [b"Content-Length: 16\r\n\r\n%b", b"Transfer-Encoding: chunked\r\n\r\n10\r\n%b\r\n0\r\n\r\n"]
+)
+def test_an_offer_of_http_2_is_declined_and_the_body_is_read(connect, framed):
+    first, last = (
+        HEAD + b"Connection: Upgrade%b\r\nUpgrade: h2c\r\n" % then + framed % b'{"text":"hello"}'
+        for then in (b"", b", close")
+    )
+    (connection := connect()).sendall(first + last)
+    assert until_closed(connection).count(b'"intent":"greet"') == 2
+
+
+def test_a_request_for_a_tunnel_is_refused(connect):
+    (connection := connect()).sendall(b"CONNECT /parse HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    assert until_closed(connection).startswith(b"HTTP/1.1 400")
