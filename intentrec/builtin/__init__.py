@@ -8,6 +8,7 @@ from importlib import import_module
 
 from intentrec.builtin.query import Match, Query, Text, split_tag, words_of
 from intentrec.errors import IntentRecError
+from intentrec.text import encodable
 
 __all__ = ["KINDS", "Match", "check", "find", "samples"]
 
@@ -74,7 +75,7 @@ def find(
     where the text holds no full one. With `proposals`, the matches that are not `sure` come too.
     """
     read = _reader(kind, language)
-    query = Query(kind, _text(text, language), now, future=prefer != "past", bare=False)
+    query = Query(kind, _text(encodable(text), language), now, future=prefer != "past", bare=False)
     matches = list(read(query))
     if expected and not any(match.sure for match in matches):
         return [replace(match, sure=True) for match in read(query._replace(bare=True))]

@@ -6,7 +6,7 @@ from intentrec import Entity, Intent, IntentRec, Money, Temperature
 @pytest.fixture(scope="module")
 def home():
     heat, amount = Entity.builtin("temperature").slot("heat"), Entity.builtin("money").slot("amount")
-    room = Entity("room", ["kitchen", "bedroom", "office"])
+    room = Entity("room", ["kitchen", "bedroom", "office"], closed=True)
     model = IntentRec(threshold=0.2)
     model.add(
         Intent(

@@ -123,3 +123,8 @@ loaded()
 """
     output = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert output.stdout.splitlines() == ["[]", "['text_to_num']"]
+
+
+def test_half_of_an_emoji_hides_no_value(now):
+    assert [match.value for match in find("number", "\ud83d twenty", language="en", now=now)] == [20]
+    assert not find("date", "\ud83d", language="en", now=now)

@@ -88,7 +88,7 @@ def test_a_run_that_stopped_ends_as_one_that_did_not(bots, tmp_path, monkeypatch
 
 
 def test_a_judge_is_fitted_on_held_out_bots(bots, monkeypatch):
-    monkeypatch.setattr(judging, "_STEPS", 150)
+    monkeypatch.setattr(judging, "_STEPS", 300)
     encoder = catalog.load(catalog.sources("fast"))[0]
     cases = judging.gather(Trials(bots, multilingual=False).draw(4), encoder)
     weights = judging.fit(cases, hidden=True)
