@@ -17,6 +17,7 @@ from pathlib import Path
 from statistics import median
 
 import load
+import shop
 from peers.environments import interpreter, versions
 from peers.measure import kept_training, new_cache, processor, variables, write_rows
 from peers.protocol import Record, read_rows
@@ -59,14 +60,23 @@ class Bench:
             rows = [row for row in self.rows if row["intent"] in own]
             files.append(write_rows(self.scratch / f"bot{number}.jsonl", rows))
             IntentRec.from_file(files[-1]).train()
+        return self.one_and_all(files, [row["text"] for row in self.test_rows])
+
+    def memory_slots(self) -> Record:
+        """Each bot is the shop, loaded again from its bundle. No two share more than different bots would."""
+        shop.bot().export(bundle := self.scratch / "shop")
+        return self.one_and_all([bundle] * self.options.bots, shop.MESSAGES * self.options.bots)
+
+    def one_and_all(self, sources: list[Path], texts: list[str]) -> Record:
         figures = {}
-        for chosen in (files[:1], files):
-            with load.ours(chosen, self.options.cores) as server:
-                requests = self.requests(*(f"/bots/{file.stem}/parse" for file in chosen))
+        for count in (1, len(sources)):
+            named = [f"bot{n}={source}" for n, source in enumerate(sources[:count])]
+            requests = [load.request(f"/bots/bot{n % count}/parse", text) for n, text in enumerate(texts)]
+            with load.ours(named, self.options.cores) as server:
                 failed = load.run(server, requests, self.options.clients, load.for_seconds(10)).failed
-                figures[f"{len(chosen)} bot(s)"] = {"memory_mib": server.memory_mib(), "failed": failed}
-        one, many = (each["memory_mib"] for each in figures.values())
-        figures[f"{len(files)} bot(s)"]["times_one"] = many / one
+                figures[f"{count} bot(s)"] = {"memory_mib": server.memory_mib(), "failed": failed}
+        one, many = figures.values()
+        many["times_one"] = many["memory_mib"] / one["memory_mib"]
         return figures
 
     def soak(self) -> Record:
@@ -105,8 +115,8 @@ class Bench:
         outcome = load.run(server, requests, clients, load.for_seconds(self.options.seconds))
         return outcome.figures() | {"memory_mib": server.memory_mib()}
 
-    def requests(self, *paths: str) -> list[bytes]:
-        return [load.request(paths[n % len(paths)], row["text"]) for n, row in enumerate(self.test_rows)]
+    def requests(self, path: str) -> list[bytes]:
+        return [load.request(path, row["text"]) for row in self.test_rows]
 
 
 @contextmanager
@@ -130,7 +140,7 @@ def table(title: str, rows: Record) -> str:
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    add, parts = parser.add_argument, ["throughput", "memory", "soak"]
+    add, parts = parser.add_argument, ["throughput", "memory", "memory_slots", "soak"]
     add("corpora", type=Path, metavar="CORPORA", help="the folder of corpora")
     add("--parts", nargs="+", choices=parts, default=parts, help="default: all")
     add("--cores", type=int, nargs="+", default=[1], help="the cores that each server gets (default: 1)")
