@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -26,6 +27,12 @@ class Engine:
         self.reader = Reader(artifact, encoder, self.slots)
         self.decider = Decider(self.reader)
         self._tokens = encoder.first_only()
+
+    def lean(self) -> "Engine":
+        """The same answers in less memory, without the stored arrays. It cannot be exported."""
+        lean = copy(self)
+        lean.artifact = {name: section._replace(arrays={}) for name, section in self.artifact.items()}
+        return lean
 
     def turn(
         self,

@@ -57,12 +57,12 @@ def serve(
 
 
 def _frozen(source: str, model: IntentRec | Model, device: str | None) -> Model:
-    """Only the trained model is kept, not its declarations."""
+    """Only what answers need is kept."""
     if isinstance(model, Model):
-        return bundle.load(source, device=device) if device == "cuda" else model
-    if device:
+        model = bundle.load(source, device=device) if device == "cuda" else model
+    elif device:
         model.device = device
-    return Model(model.engine(), model.threshold, model.name, model.thresholds)
+    return Model(model.engine().lean(), model.threshold, model.name, model.thresholds)
 
 
 def _load_all(arguments: tuple[str, ...], load: Load) -> tuple[dict[str, Model], dict[str, str]]:

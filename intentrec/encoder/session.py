@@ -31,7 +31,16 @@ def open_session(graph: Path | bytes, provider: str = "CPUExecutionProvider") ->
         options.add_session_config_entry("session.x64quantprecision", "1")
     # This fused kernel is several times slower than its parts.
     slow = ["SkipLayerNormFusion"]
-    return Session(graph, options, providers=[provider], disabled_optimizers=slow)
+    return _Settled(graph, options, providers=[provider], disabled_optimizers=slow)
+
+
+class _Settled(Session):  # type: ignore[misc]
+    """Never starts again on another provider, so it need not keep the graph, a copy of all its weights."""
+
+    def __init__(self, *arguments: object, **options: object) -> None:
+        super().__init__(*arguments, **options)
+        self.disable_fallback()
+        self._model_bytes = None
 
 
 def open_gpu_session(graph: bytes) -> Session:

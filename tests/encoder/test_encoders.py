@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from unittest.mock import Mock
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from intentrec import Entity, Intent, IntentRec, IntentRecError
 from intentrec.encoder import adapter, catalog, quantize, session
 from intentrec.encoder.network import GRAPH, Features
+from intentrec.slots import tagger
 
 TEXT = "could you move my appointment to Friday?"
 
@@ -21,6 +23,14 @@ def bot_on(encoder, **settings):
 def cosines(first, second):
     first, second = (np.asarray(array, np.float32) for array in (first, second))
     return (first * second).sum(-1) / np.linalg.norm(first, axis=-1) / np.linalg.norm(second, axis=-1)
+
+
+def test_session_keeps_no_copy_of_its_graph():
+    graph = tagger.GRAPH.read_bytes()
+    holders = sys.getrefcount(graph)
+    opened = session.open_session(graph)
+    assert opened.get_inputs()
+    assert sys.getrefcount(graph) == holders
 
 
 def test_converted_encoder_matches_the_original():

@@ -1,5 +1,6 @@
 import json
 import re
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,7 +13,7 @@ from starlette.middleware.base import BaseHTTPMiddleware
 from starlette.routing import Mount
 from starlette.testclient import TestClient
 
-from intentrec import IntentRecError, Model
+from intentrec import IntentRecError, Model, load
 from intentrec.encoder.network import Network
 from intentrec.serving import create_app
 from intentrec.serving.messages import Explained, Parsed
@@ -34,6 +35,17 @@ def test_single_batched_and_concurrent_answers_are_the_librarys(client, travel):
     assert post(client, texts=[]) == []
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(lambda text: post(client, text=text), texts)) == expected
+
+
+def test_lean_engine_answers_the_same_and_lets_stored_arrays_go(travel, tmp_path):
+    travel.export(tmp_path)
+    whole = load(tmp_path).engine()
+    stored = weakref.ref(max(whole.artifact["slots"].arrays.values(), key=lambda array: array.nbytes))
+    lean = Model(whole.lean(), travel.threshold)
+    assert whole.artifact["slots"].arrays
+    del whole
+    assert stored() is None
+    assert [*map(lean.explain, TEXTS)] == [*map(travel.explain, TEXTS)]
 
 
 def test_explain(client, travel):
