@@ -29,7 +29,7 @@ def load_or_train(spec: Spec, sources: tuple[catalog.Source, ...]) -> tuple[Engi
         files = sealed.read(folder, artifact.read_files)
         report = TrainReport(False, 0, fingerprint)
     except sealed.DamagedError:
-        files, encoded = _train(spec, encoder, sources[0])
+        files, encoded = _train(spec, encoder, sources[0], str(RECIPE))
         report = TrainReport(True, encoded, fingerprint)
         _keep(folder, files)
     return Engine(artifact.from_files(files), encoder, fingerprint), report
@@ -47,11 +47,13 @@ def _identify(spec: Spec, sources: tuple[catalog.Source, ...]) -> tuple[Encoder,
     return encoder, spec.fingerprint(revision + catalog.content_hash(*weights), RECIPE)
 
 
-def _train(spec: Spec, encoder: Encoder, source: catalog.Source) -> tuple[dict[str, bytes], int]:
+def _train(
+    spec: Spec, encoder: Encoder, source: catalog.Source, recipe: str = ""
+) -> tuple[dict[str, bytes], int]:
     """The model as files, so that new and loaded ones are the same, and the number of texts encoded."""
     from intentrec.recipe import build
 
-    built, encoded = build(spec, encoder, source)
+    built, encoded = build(spec, encoder, source, recipe)
     return artifact.to_files(built), encoded
 
 

@@ -16,14 +16,17 @@ from intentrec.slots.train import fit_slots
 from intentrec.storage.artifact import Artifact
 
 
-def build(spec: Spec, encoder: Encoder, source: Source) -> tuple[Artifact, int]:
-    """The artifact, and the number of texts that the encoder had to see."""
+def build(spec: Spec, encoder: Encoder, source: Source, recipe: str = "") -> tuple[Artifact, int]:
+    """The artifact, and the number of texts that the encoder had to see.
+
+    With a `recipe`, which identifies the code, parts that have not changed come from the cache.
+    """
     whole, tokens = CachedEncoder(encoder), CachedEncoder(encoder.first_only())
     generated, encoded = augment.generate(spec, source)
     with _one_thread(), torch.inference_mode(False), torch.enable_grad():
         artifact = fit_intents(spec, whole, load_file(source.judge), generated)
         tagger = load_file(source.tagger) if source.tagger.exists() else None
-        artifact["slots"] = fit_slots(spec, tokens, tagger)
+        artifact["slots"] = fit_slots(spec, tokens, tagger, recipe)
     return artifact, encoded + whole.encoded + tokens.encoded
 
 

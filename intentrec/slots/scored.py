@@ -1,6 +1,7 @@
 """One text with the scores of one intent's slots, and the choice among them."""
 
 from collections.abc import Collection, Sequence
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -201,10 +202,22 @@ class ScoredText:
 
     def _settle(self, scores: Scores, fixed: list[Span]) -> list[Span]:
         learned = decoder.learned(scores) if any(self._open) else []
+        if english.FROM in self.words.folded:
+            fixed, learned = ([*filterfalse(self._is_left_behind, spans)] for spans in (fixed, learned))
         spans = decoder.settle([*fixed, *learned], len(self.words))
         if all(map(self._admits, spans)):
             return spans
         return decoder.settle([*fixed, *filter(self._admits, learned)], len(self.words))
+
+    def _is_left_behind(self, span: Span) -> bool:
+        """In "from 17 to 19", 17 is no value for a slot that the examples announce only with "to"."""
+        cues = self.roles[span.slot].cues
+        return (
+            self.words.folded[span.stop : span.stop + 1] == [english.TO]
+            and cue_before(self.words, span.first) == english.FROM
+            and english.FROM not in cues
+            and (english.TO in cues or english.CHANGE_CUE in cues)
+        )
 
     def _admits(self, span: Span) -> bool:
         return not self.is_ordinary(span.first, span.stop) or self._candidate(span) is not None

@@ -164,3 +164,14 @@ def test_free_text_is_taken_whole(jotter, intent, frame, value):
 def test_free_text_keeps_its_dates(jotter):
     slots = jotter.parse("on Monday post the fair is on June 3 in the hall", only="post").slots
     assert (slots["message"], slots["date"].weekday()) == ("the fair is on June 3 in the hall", 0)
+
+
+def test_a_change_from_one_value_to_another_gives_the_new_one():
+    volume, day = Entity.builtin("number").slot("volume"), Entity.builtin("date").slot("day")
+    model = IntentRec(threshold=0)
+    model.add(
+        Intent("volume", [("turn the volume up to", volume("7")), ("volume", volume("3"))]),
+        Intent("stay", [("I need a room on", day("Monday")), "I need a room"]),
+    )
+    assert model.parse("raise the volume from 4 to 9", only="volume").slots == {"volume": 9}
+    assert model.parse("I need a room from Monday to Friday", only="stay").slots == {}

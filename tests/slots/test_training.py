@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 import torch
 
-from intentrec import Entity, Intent
+from intentrec import Entity, Intent, IntentRec
 from intentrec.declare.examples import render
 from intentrec.encoder.session import open_session
 from intentrec.slots import tagger
 from intentrec.slots.train import batches, export, network
+from intentrec.slots.train.dataset import Dataset
 
 
 def rendered(intent):
@@ -81,3 +82,32 @@ def test_marginals_are_those_of_every_possible_reading():
             weight = np.exp((marks * scores).sum())
             total, weighted = total + weight, weighted + weight * marks
     np.testing.assert_allclose(batches.marginals(scores[None], allowed[None])[0], weighted / total, atol=1e-5)
+
+
+def test_an_edit_marks_only_its_own_intent_and_gives_the_model_of_a_fresh_start(monkeypatch):
+    city, count = Entity("city"), Entity.builtin("number").slot("count")
+    model = IntentRec()
+    model.add(
+        Intent("fly", [("fly to", city("Oslo")), ("book", count("2"), "seats to", city("Porto"))]),
+        Intent("stay", [("a hotel in", city("Lima"))]),
+        Intent("water", [("water", count("3"), "plants")]),
+    )
+    model.train()
+    marked, mark = set(), Dataset._mark
+
+    def noted(dataset, intent, example):
+        marked.add(intent.name)
+        return mark(dataset, intent, example)
+
+    monkeypatch.setattr(Dataset, "_mark", noted)
+    # A new text of a shared entity is an edit of every intent that has it.
+    for intent, sentence, changed in [
+        ("water", "water the garden", {"water"}),
+        ("stay", ("a room in", city("Quito")), {"fly", "stay"}),
+    ]:
+        marked.clear()
+        model.intents[intent].add_utterances([sentence])
+        edited = model.engine().artifact["slots"].arrays
+        assert marked == changed
+        fresh = model.train_afresh(model.spec(), 0.5).engine().artifact["slots"].arrays
+        assert all(np.array_equal(edited[name], fresh[name]) for name in fresh)

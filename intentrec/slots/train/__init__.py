@@ -19,7 +19,9 @@ _GAIN = 2.0
 _MANY = 50
 
 
-def fit_slots(spec: Spec, encoder: CachedEncoder, pretrained: Mapping[str, NDArray[Any]] | None) -> Section:
+def fit_slots(
+    spec: Spec, encoder: CachedEncoder, pretrained: Mapping[str, NDArray[Any]] | None, recipe: str = ""
+) -> Section:
     intents = [intent for intent in spec.intents if intent.slots]
     if not intents:
         return Section({}, {})
@@ -32,7 +34,7 @@ def fit_slots(spec: Spec, encoder: CachedEncoder, pretrained: Mapping[str, NDArr
     arrays = tables.arrays(intents, schema, given)
     dataset = Dataset(intents, schema, sources, given, Finder(schema, arrays, encoder.encoder.knows), adapts)
     known = {name: torch.tensor(array).float() for name, array in (pretrained or {}).items()}
-    arrays |= fitting.fit(dataset, known, encoder)
+    arrays |= fitting.fit(dataset, known, encoder, recipe)
     if known and spec.english and spec.negation:
         arrays |= fitting.refusal(dataset, known, encoder)
     return Section({"schema": schema}, arrays)

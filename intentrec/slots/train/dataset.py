@@ -1,12 +1,13 @@
 """The texts that the tagger learns from, with their values and hints marked."""
 
+import json
 import random
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
+from typing import Any
 
 from intentrec.declare.examples import Example
-from intentrec.declare.spec import Gap, IntentSpec, Sentence
+from intentrec.declare.spec import Gap, IntentSpec, Sentence, digest
 from intentrec.lang.en.slots import may_be_a_word
 from intentrec.slots.candidates import Finder
 from intentrec.slots.schema import Schema
@@ -15,6 +16,7 @@ from intentrec.slots.train.batches import Labelled, Sample
 from intentrec.slots.train.values import Given, Sources
 from intentrec.slots.train.variants import UNSURE, Marker, Variants
 from intentrec.slots.words import Words
+from intentrec.storage.features import FeatureStore
 from intentrec.text import stable_hash
 
 # Built-ins take milliseconds a text, and an author with more examples than this marks them all.
@@ -37,6 +39,7 @@ class Dataset:
         """It `adapts` a pretrained tagger, or else trains one from nothing."""
         self.intents, self.schema, self.adapts = intents, schema, adapts
         self._sources, self._finder = sources, finder
+        self._given = {entity: digest(sorted(texts.items())) for entity, texts in given.items()}
         # A text that only one example gives its entity would be new to a tagger that lacked that example.
         self._repeated = {
             (role.kind, text.lower())
@@ -46,17 +49,8 @@ class Dataset:
             if count > 1
         }
 
-    def build(self, most_texts: float, most_words: float) -> tuple[list[Sample], list[Words]]:
-        texts = [(row, example, Words(example.text)) for row, example in self._examples(most_texts)]
-        bound = 2**64 * most_words / max(1, sum(len(words) for *_, words in texts))
-        texts = [text for text in texts if len(text[2]) and stable_hash(text[1].text) < bound]
-        samples, offset = [], 0
-        for row, example, words in texts:
-            samples.append(self._sample(row, example, words, offset))
-            offset += len(words)
-        return samples, [words for *_, words in texts]
-
-    def _examples(self, most: float) -> Iterator[tuple[int, Example]]:
+    def build(self, most_texts: float, most_words: float, recipe: str) -> tuple[list[Sample], list[Words]]:
+        """With a `recipe`, which identifies this code, intents that have not changed come from the cache."""
         language = self.schema.language
         makers = [
             Variants(intent, support, language, self._sources[intent.name], self._marker(intent), self.adapts)
@@ -64,11 +58,37 @@ class Dataset:
         ]
         # The largest intents are thinned first.
         ceiling = max(maker.count for maker in makers)
-        while sum(min(maker.count, ceiling) for maker in makers) > most:
+        while sum(min(maker.count, ceiling) for maker in makers) > most_texts:
             ceiling *= 0.9
-        for row, maker in enumerate(makers):
-            for example in dict.fromkeys(maker.examples(min(1, ceiling / maker.count))):
-                yield row, example
+        texts = [
+            (row, Words(text), spans)
+            for row, maker in enumerate(makers)
+            for text, *spans in self._marked(self.intents[row], maker, min(1, ceiling / maker.count), recipe)
+        ]
+        bound = 2**64 * most_words / max(1, sum(len(words) for _, words, _ in texts))
+        texts = [text for text in texts if len(text[1]) and stable_hash(text[1].text) < bound]
+        labels = [[role.label for role in self.schema.roles[intent.name]] for intent in self.intents]
+        samples, offset = [], 0
+        for row, words, (*by_slot, unsure) in texts:
+            own = labels[row]
+            gold, hints = ([(first, stop, own[slot]) for first, stop, slot in spans] for spans in by_slot)
+            samples.append(Sample(row, own, offset, len(words), gold, hints, unsure))
+            offset += len(words)
+        return samples, [words for _, words, _ in texts]
+
+    def _marked(self, intent: IntentSpec, maker: Variants, share: float, recipe: str) -> list[Any]:
+        """What `_mark` makes of each variant."""
+        # All that is read below, but for the numbers that the bot's other intents give to labels and kinds.
+        read = [recipe, self.schema.language, self.adapts, share, maker.pace, intent.canonical()]
+        for role, slot in zip(self.schema.roles[intent.name], intent.slots, strict=True):
+            texts = self._given.get(slot.entity.digest)
+            read += [self.schema.kinds[role.kind], self._sources[intent.name][slot.name][1:], texts]
+        store, key = FeatureStore(), digest(read).encode()
+        if not (recipe and (packed := store.get([key]).get(key))):
+            examples = dict.fromkeys(maker.examples(share))
+            packed = json.dumps([self._mark(intent, example) for example in examples]).encode()
+            store.put({key: packed} if recipe else {})
+        return list(json.loads(packed))
 
     def _marker(self, intent: IntentSpec) -> Marker:
         """Authors write "a large pizza" without marking the size. That must not teach that it is no size."""
@@ -101,9 +121,11 @@ class Dataset:
 
         return mark
 
-    def _sample(self, row: int, example: Example, words: Words, offset: int) -> Sample:
-        rng, roles = random.Random(stable_hash(example.text)), self.schema.roles[self.intents[row].name]
-        by_name, kinds = {role.name: role for role in roles}, dict.fromkeys(role.kind for role in roles)
+    def _mark(self, intent: IntentSpec, example: Example) -> tuple[object, ...]:
+        """The text, then `gold`, `hints` and `unsure` as in a `Sample`, with slots in place of labels."""
+        rng, roles = random.Random(stable_hash(example.text)), self.schema.roles[intent.name]
+        names, kinds = [role.name for role in roles], dict.fromkeys(role.kind for role in roles)
+        words = Words(example.text)
         found = {c[:3]: c.sure for c in self._finder.find(words, kinds, _ANY_DAY, typos=False)}
         gold: list[Labelled] = []
         unsure, done = [], 0
@@ -115,8 +137,8 @@ class Dataset:
             if name == UNSURE:
                 unsure.append((first, stop))
                 continue
-            role = by_name[name]
-            gold.append((first, stop, role.label))
+            role = roles[slot := names.index(name)]
+            gold.append((first, stop, slot))
             place, is_open = (first, stop, role.kind), self.schema.kinds[role.kind].open
             if not is_open or found.get(place):
                 found[place] = True
@@ -125,5 +147,5 @@ class Dataset:
                     del found[place]
             elif (role.kind, example.text[start:end].lower()) not in self._repeated:
                 found.pop(place, None)
-        hints = [(*place[:2], role.label) for place in found for role in roles if role.kind == place[2]]
-        return Sample(row, [role.label for role in roles], offset, len(words), gold, hints, unsure)
+        hints = [(*at[:2], slot) for at in found for slot, role in enumerate(roles) if role.kind == at[2]]
+        return example.text, gold, hints, unsure

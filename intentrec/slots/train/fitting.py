@@ -12,7 +12,6 @@ from torch import Tensor
 from intentrec import progress
 from intentrec.adam import Adam
 from intentrec.declare.examples import render
-from intentrec.declare.spec import IntentSpec
 from intentrec.encoder.cached import CachedEncoder
 from intentrec.slots import negation, tagger
 from intentrec.slots.schema import Role
@@ -33,9 +32,9 @@ _HEARD = 30  # sentences of an intent that the test for refusals is tried on
 _DOUBTFUL = -1.0  # log odds of a refusal
 
 
-def fit(dataset: Dataset, pretrained: Weights, encoder: CachedEncoder) -> tagger.Arrays:
+def fit(dataset: Dataset, pretrained: Weights, encoder: CachedEncoder, recipe: str) -> tagger.Arrays:
     width, intents = batches.width(encoder), dataset.intents
-    samples, texts = dataset.build(_MOST_TEXTS, _MOST_BYTES / (2 * width))
+    samples, texts = dataset.build(_MOST_TEXTS, _MOST_BYTES / (2 * width), recipe)
     words = batches.encode(texts, encoder)
     steps, rate = _FEWEST_STEPS + len(samples) // _TEXTS_PER_STEP, _RATE
     if dataset.adapts:
@@ -136,24 +135,23 @@ def refusal(dataset: Dataset, pretrained: Weights, encoder: CachedEncoder) -> ta
     """It is off for an intent whose own examples sound like refusals: "take {item} off my list"."""
     weight, offset = _unstandardised(pretrained["refusal"], pretrained)
     bias = pretrained["refusal_bias"]
-
-    def sounds_refusing(intent: IntentSpec) -> bool:
-        examples = [
-            render(one, intent, dataset.schema.language) for one in islice(intent.sentences(), _HEARD)
-        ]
-        texts = [Words(example.text) for example in examples]
-        by_word = batches.encode(texts, encoder).vectors.float() @ weight + offset
-        for example, words, own in zip(examples, texts, by_word.split([*map(len, texts)]), strict=True):
-            spans = (words.covering(start, end) for start, end, _ in example.mentions)
-            places = [(first, stop, 0) for first, stop in spans if first < stop]
-            odds = np.array(negation.Heard(own.numpy(), float(bias)).odds(places))
-            if (odds > _DOUBTFUL)[~np.array(negation.negated(words, places), bool)].any():
-                return True
-        return False
-
+    examples = [
+        (row, render(sentence, intent, dataset.schema.language))
+        for row, intent in enumerate(dataset.intents)
+        for sentence in islice(intent.sentences(), _HEARD)
+    ]
+    texts = [Words(example.text) for _, example in examples]
+    by_text = batches.encode(texts, encoder).vectors.split([*map(len, texts)])
+    hears = np.ones(len(dataset.intents), np.uint8)
+    for (row, example), words, vectors in zip(examples, texts, by_text, strict=True):
+        spans = (words.covering(start, end) for start, end, _ in example.mentions)
+        places = [(first, stop, 0) for first, stop in spans if first < stop]
+        odds = negation.Heard((vectors.float() @ weight + offset).numpy(), float(bias)).odds(places)
+        if (np.array(odds) > _DOUBTFUL)[~np.array(negation.negated(words, places), bool)].any():
+            hears[row] = 0
     return {
         "refusal.weight": weight.half().numpy(),
         "refusal.offset": offset.numpy(),
         "refusal.bias": bias.reshape(1).numpy(),
-        "refusal.intents": np.array([not sounds_refusing(intent) for intent in dataset.intents], np.uint8),
+        "refusal.intents": hears,
     }

@@ -72,6 +72,7 @@ class Variants:
             copies = min(copies, max(_COPIES, _FEWEST_TEXTS / support))
         self._per_example = max(2, math.ceil(copies))
         self.count = self._per_example * size(intent)
+        self.pace = self._per_example, self._scarcity  # all that `support` decides
 
     def examples(self, share: float) -> Iterator[Example]:
         """A `share` below 1 thins them out, the author's own sentences last."""
