@@ -2,8 +2,9 @@
 
 from statistics import fmean
 
-from corpora import pick, scores
+from corpora import pick, scores, trained
 
+from intentrec.bench import protocols
 from intentrec.formats import Span
 from intentrec.report import metrics
 
@@ -12,10 +13,14 @@ _SHOWN = "accuracy", "slot_f1", "frame_accuracy"
 
 def few(corpora):
     test = corpora.rows("snips2017/test")
-    draws = [scores(corpora.train(f"snips2017/train_70_s{draw}"), test, 0) for draw in range(3)]
-    for draw, figures in enumerate(draws):
-        yield f"snips2017 train_70_s{draw}", pick(figures, *_SHOWN)
-    yield "mean", {name: fmean(figures[name] for figures in draws) for name in _SHOWN}
+    for size in (70, 10):
+        draws = []
+        for draw in range(3):
+            rows = corpora.rows(f"snips2017/train_70_s{draw}")
+            bot = protocols.declare(protocols.shots(rows, size, draw), encoder=corpora.encoder)
+            draws.append(scores(trained(bot), test, 0))
+            yield f"snips2017, {size} of train_70_s{draw}", pick(draws[-1], *_SHOWN)
+        yield f"mean of {size}", {name: fmean(figures[name] for figures in draws) for name in _SHOWN}
 
 
 def full(corpora):

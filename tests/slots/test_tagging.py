@@ -175,3 +175,10 @@ def test_a_change_from_one_value_to_another_gives_the_new_one():
     )
     assert model.parse("raise the volume from 4 to 9", only="volume").slots == {"volume": 9}
     assert model.parse("I need a room from Monday to Friday", only="stay").slots == {}
+
+
+def test_without_function_words_a_declared_sentence_does_not_widen_a_short_value():
+    sky = Entity("sky")
+    model = IntentRec(threshold=0, language="de")
+    model.add(Intent("wetter", [("gibt es", sky(text), "heute") for text in ("Regen", "Schnee", "Nebel")]))
+    assert not model.engine().artifact["slots"].arrays["frames"].size

@@ -15,8 +15,6 @@ from intentrec.storage.artifact import Section
 
 # A pretrained tagger judges candidates itself, so they need little help.
 _GAIN = 2.0
-# From this many examples an intent, a tagger that starts from nothing ends up as good or better.
-_MANY = 50
 
 
 def fit_slots(
@@ -29,7 +27,8 @@ def fit_slots(
     sources = values.sources(intents, given, spec.language, encoder)
     intents = [values.with_implied(intent, sources[intent.name], spec.english) for intent in intents]
     schema = tables.schema(spec, intents, sources)
-    adapts = bool(pretrained) and sum(len(intent.groups) for intent in intents) < _MANY * len(intents)
+    examples = sum(len(intent.groups) for intent in intents) / len(intents)
+    adapts = bool(pretrained) and examples < fitting.MANY_EXAMPLES
     schema = schema._replace(gain=_GAIN) if adapts else schema
     arrays = tables.arrays(intents, schema, given)
     dataset = Dataset(intents, schema, sources, given, Finder(schema, arrays, encoder.encoder.knows), adapts)

@@ -144,10 +144,15 @@ class Batch:
         """(labels, 3, HIDDEN): the sums of the states at which each label's values start, go on and end."""
         return torch.einsum("twle,twh->leh", self.gold[texts], hidden[texts])
 
-    def loss(self, weights: Weights, hidden: Tensor, texts: slice = slice(None)) -> Tensor:
-        """A number with the gradient of the loss on these texts, though not its value."""
+    def loss(self, weights: Weights, hidden: Tensor, texts: slice = slice(None), margin: float = 0) -> Tensor:
+        """A number with the gradient of the loss on these texts, though not its value.
+
+        With a `margin`, a true edge of a value must win by that much, and a false one lose by it.
+        """
         scores = network.scores(weights, hidden[texts], self.evidence[texts])
-        gradient = marginals(scores.detach().numpy(), self._allowed[texts]) - self.gold[texts].numpy()
+        gold = self.gold[texts].numpy()
+        handicap = (1 - 2 * gold) * np.array([margin, 0, margin], np.float32)
+        gradient = marginals(scores.detach().numpy() + handicap, self._allowed[texts]) - gold
         # Denormal numbers are slow to multiply.
         gradient[np.abs(gradient) < 1e-8] = 0
         # Passing the gradient to `backward` would import sympy, which takes longer than a small training.

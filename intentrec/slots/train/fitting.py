@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -24,23 +25,30 @@ from intentrec.text import spoken
 
 _MOST_TEXTS, _MOST_BYTES, _MOST_STEPS = 40_000, 1_200_000_000, 5_000
 _RATE, _DECAY = 2.5e-3, 0.2
-_TEXTS_PER_STEP, _FEWEST_STEPS = 4, 60
+_BATCH, _PASSES, _FEWEST_DRAWS = 16, 4, 960  # a draw is one text in one batch
+_MANY_TEXTS, _MANY_ADAPTING = 3_000, 1_000
+# From this many examples an intent, a tagger that starts from nothing ends up as good as a pretrained one.
+MANY_EXAMPLES = 50
+# A margin saves passes, but loses values where texts are few. Larger corpora have rarer slots, and need more.
+_MARGIN, _TEXTS_PER_PASS, _FEWEST_PASSES, _MOST_PASSES = 2.5, 1_400, 2.5, 8
 # A pretrained tagger takes fewer and smaller steps the fewer examples there are, so that it forgets little.
-_STEPS_PER_EXAMPLE, _FEWEST_ADAPTING = 2, 20
-_FULL_RATE_AT, _FEWEST_EXAMPLES, _MOST_EXAMPLES = 12, 5, 50  # examples an intent
+_DRAWS_PER_EXAMPLE, _FEWEST_ADAPTING = 32, 320
+_FULL_RATE_AT, _FEWEST_EXAMPLES = 12, 5  # examples an intent
 _HEARD = 30  # sentences of an intent that the test for refusals is tried on
 _DOUBTFUL = -1.0  # log odds of a refusal
+
+
+class _Pace(NamedTuple):
+    steps: int
+    size: int  # of a batch
+    rate: float
+    margin: float
 
 
 def fit(dataset: Dataset, pretrained: Weights, encoder: CachedEncoder, recipe: str) -> tagger.Arrays:
     width, intents = batches.width(encoder), dataset.intents
     samples, texts = dataset.build(_MOST_TEXTS, _MOST_BYTES / (2 * width), recipe)
     words = batches.encode(texts, encoder)
-    steps, rate = _FEWEST_STEPS + len(samples) // _TEXTS_PER_STEP, _RATE
-    if dataset.adapts:
-        examples = sum(map(variants.size, intents))
-        steps = _FEWEST_ADAPTING + min(len(samples) // _TEXTS_PER_STEP, int(_STEPS_PER_EXAMPLE * examples))
-        rate *= math.sqrt(min(max(examples / len(intents), _FEWEST_EXAMPLES), _MOST_EXAMPLES) / _FULL_RATE_AT)
     known = pretrained if dataset.adapts else network.initial(width) | words.standard()
     by_label = {role.label: role for intent in intents for role in dataset.schema.roles[intent.name]}
     roles = [by_label[label] for label in range(len(by_label))]
@@ -48,8 +56,7 @@ def fit(dataset: Dataset, pretrained: Weights, encoder: CachedEncoder, recipe: s
     sorts = torch.tensor([network.sort(kind.open, kind.builtin) for kind in kinds])
     names = batches.name_vectors([role.name for role in roles], encoder, known)
     start = _start(known, names, sorts, samples, words) | {"intent": known["intent"].repeat(len(intents), 1)}
-    steps = min(steps, _MOST_STEPS) if samples else 0
-    weights = _train(start, known, roles, samples, words, steps, rate)
+    weights = _train(start, known, roles, samples, words, _pace(dataset, len(samples)))
     project, offset = _unstandardised(weights["project"], known)
     weights |= {
         "project": project,
@@ -57,6 +64,22 @@ def fit(dataset: Dataset, pretrained: Weights, encoder: CachedEncoder, recipe: s
         "chosen": torch.tensor(network.LAYERS),
     }
     return {tagger.PREFIX + name: tensor.detach().half().numpy() for name, tensor in weights.items()}
+
+
+def _pace(dataset: Dataset, texts: int) -> _Pace:
+    examples = sum(map(variants.size, dataset.intents))
+    each = min(max(examples / len(dataset.intents), _FEWEST_EXAMPLES), MANY_EXAMPLES)
+    draws, rate, margin = _FEWEST_DRAWS + _PASSES * texts, _RATE, 0.0
+    if dataset.adapts:
+        draws = _FEWEST_ADAPTING + min(_PASSES * texts, int(_DRAWS_PER_EXAMPLE * examples))
+        rate *= math.sqrt(each / _FULL_RATE_AT)
+    elif each == MANY_EXAMPLES and texts >= _MANY_TEXTS:
+        passes = min(max(texts / _TEXTS_PER_PASS, _FEWEST_PASSES), _MOST_PASSES)
+        draws, rate, margin = _FEWEST_DRAWS + int(passes * texts), rate * math.sqrt(_PASSES / passes), _MARGIN
+    # Much of a step's time does not grow with its batch.
+    larger = 2 if texts >= (_MANY_ADAPTING if dataset.adapts else _MANY_TEXTS) else 1
+    steps = min(draws // (larger * _BATCH), _MOST_STEPS) if texts else 0
+    return _Pace(steps, larger * _BATCH, rate * math.sqrt(larger), margin)
 
 
 def _start(
@@ -79,18 +102,18 @@ def _train(
     roles: list[Role],
     samples: list[Sample],
     words: WordVectors,
-    steps: int,
-    rate: float,
+    pace: _Pace,
 ) -> dict[str, Tensor]:
+    steps, size, rate, margin = pace
     traits = _traits(roles)
     start |= {f"{name}_shared": torch.zeros(traits.shape[1], 3 * network.HIDDEN) for name in ("out", "hint")}
     optimizer, noise = Adam([tensor.requires_grad_() for tensor in start.values()], rate, _DECAY), Noise()
-    shuffled = _batches(samples, 16 if len(samples) < 5_000 else 32)
+    shuffled = _batches(samples, size)
     for step in progress.track(range(steps), "Learning slots", steps):
         batch = Batch(chosen := next(shuffled), words, standard, noise)
         weights = _selected(start, traits, batch.labels)
         weights["intent"] = weights["intent"][[sample.intent for sample in chosen], None]
-        batch.loss(weights, batch.states(weights)).backward()
+        batch.loss(weights, batch.states(weights), margin=margin).backward()
         optimizer.step(min((step + 1) / (0.1 * steps), (steps - step) / (0.9 * steps)))
     return _selected(start, traits, torch.arange(len(roles)))
 

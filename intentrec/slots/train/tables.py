@@ -14,6 +14,7 @@ from intentrec.slots import declared, lexicon, lines, negation, scored
 from intentrec.slots.schema import Kind, Role, Schema
 from intentrec.slots.train.values import Given, Sources, is_open
 from intentrec.slots.words import Words
+from intentrec.text import is_english
 
 _SAMPLED = 2_000  # sentences of an intent that are read for its cues and frames
 _FRAMED = 30  # examples of an intent, past which the tagger knows the edges of its values better
@@ -121,10 +122,11 @@ def _frames(intents: list[IntentSpec], schema: Schema) -> NDArray[np.uint8]:
         if len(intent.groups) > _FRAMED:
             continue
         roles = schema.roles[intent.name]
+        # Only with a list of function words can a short value be told from the rest of its gap.
         free = {
             role.name
             for role, slot in zip(roles, intent.slots, strict=True)
-            if role.free or (is_open(slot.entity) and not slot.entity.values)
+            if role.free or (is_english(schema.language) and is_open(slot.entity) and not slot.entity.values)
         }
         for sentence in islice(intent.sentences(), _SAMPLED):
             worded = any(isinstance(part, str) and any(map(str.isalpha, part)) for part in sentence)
