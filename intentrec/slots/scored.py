@@ -87,10 +87,12 @@ class ScoredText:
         if self._kinds[candidate.kind].builtin == "number" and first in self._measured:
             score -= MEASURED
         if self._kinds[candidate.kind].open:
-            # An unlisted value may hold a listed one ("New Jersey") and gains as much, but may not cut one.
+            # An unlisted value may hold a listed one ("New Jersey"), but may not cut one.
             column = self._scores[first:stop, slot]
-            column[0, INSIDE] += score - SURE_WORD - decoder.score(self.tagged, first, stop, slot)
             column[1:, START] = column[:-1, END] = BARRED
+            # It gains as much only in English, where the tagger has seen ordinary words beside values.
+            if self._ordinary:
+                column[0, INSIDE] += score - SURE_WORD - decoder.score(self.tagged, first, stop, slot)
         return Span(first, stop, slot, score)
 
     def is_ordinary(self, first: int, stop: int) -> bool:

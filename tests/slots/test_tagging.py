@@ -177,8 +177,18 @@ def test_a_change_from_one_value_to_another_gives_the_new_one():
     assert model.parse("I need a room from Monday to Friday", only="stay").slots == {}
 
 
-def test_without_function_words_a_declared_sentence_does_not_widen_a_short_value():
-    sky = Entity("sky")
+def test_in_other_languages_a_short_value_does_not_take_in_its_neighbours():
+    sky, town = Entity("sky"), Entity("town", ["Köln", "杭州"])
     model = IntentRec(threshold=0, language="de")
-    model.add(Intent("wetter", [("gibt es", sky(text), "heute") for text in ("Regen", "Schnee", "Nebel")]))
+    model.add(
+        Intent("himmel", [("gibt es", sky(text), "heute") for text in ("Regen", "Schnee", "Nebel")]),
+        Intent("wetter", ["wie ist das Wetter", ("regnet es in", town)]),
+    )
     assert not model.engine().artifact["slots"].arrays["frames"].size
+    for text, value in [
+        ("Wetter Köln Samstag", "Köln"),
+        ("regnet es in Köln oder schneit es", "Köln"),
+        ("杭州明天下雨吗", "杭州"),
+        ("regnet es in Bad Homburg", "Bad Homburg"),
+    ]:
+        assert model.parse(text, only="wetter").slots == {"town": value}

@@ -117,7 +117,7 @@ def _sentences(intents: list[IntentSpec], schema: Schema) -> NDArray[np.uint8]:
 
 def _frames(intents: list[IntentSpec], schema: Schema) -> NDArray[np.uint8]:
     """The sentences that have free text and words of their own, with all their gaps emptied."""
-    found = set()
+    found, in_english = set(), is_english(schema.language)
     for row, intent in enumerate(intents):
         if len(intent.groups) > _FRAMED:
             continue
@@ -126,7 +126,7 @@ def _frames(intents: list[IntentSpec], schema: Schema) -> NDArray[np.uint8]:
         free = {
             role.name
             for role, slot in zip(roles, intent.slots, strict=True)
-            if role.free or (is_english(schema.language) and is_open(slot.entity) and not slot.entity.values)
+            if role.prose or (in_english and (role.free or (is_open(slot.entity) and not slot.entity.values)))
         }
         for sentence in islice(intent.sentences(), _SAMPLED):
             worded = any(isinstance(part, str) and any(map(str.isalpha, part)) for part in sentence)
