@@ -5,6 +5,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 
 from intentrec.errors import IntentRecWarning
 
@@ -37,6 +38,10 @@ _WINDOWS = [*(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))), "gb1
 
 def encoding(data: bytes, name: str) -> str:
     """The encoding of a user's file or pipe."""
+    # Guessing takes a quarter of a start's time and memory. A zero byte may be half of a UTF-16 letter.
+    with suppress(UnicodeDecodeError):
+        if "\0" not in data.decode():
+            return "utf-8-sig"
     import chardet
 
     guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_UNICODE + _WINDOWS)
