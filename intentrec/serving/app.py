@@ -161,6 +161,7 @@ class _Service:
                 )
             return intents, content
 
+        # The pair keeps the text's features alive until `read` has taken them.
         steps: Steps = [lambda text: (text, bot.engine().prepare(text)), lambda pair: read(pair[0]), bounded]
         answers: list[Answer] = await self._workers.map(steps, texts, **costs)
         for intents, _ in answers:
