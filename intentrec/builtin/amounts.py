@@ -101,6 +101,8 @@ def with_unitless(
     for start, end, value in amounts:
         if (
             start not in taken
+            # "Half" is a share of some amount.
+            and not (0 < value < 1 and text.folded[start].isalpha())
             and not text.before(r"[\w#$€£]|\w-(?<!\d-)", start)
             and not text.after(other, end)
         ):

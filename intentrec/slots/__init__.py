@@ -8,7 +8,7 @@ from intentrec.encoder.network import Encoder, Features
 from intentrec.result import Decision, EntityMatch, Result
 from intentrec.slots import dialogue, form, negation
 from intentrec.slots.call_lists import CallLists
-from intentrec.slots.extractor import Extractor
+from intentrec.slots.extractor import Extractor, Found
 from intentrec.slots.lexicon import Lexicon
 from intentrec.slots.schema import Schema
 from intentrec.slots.words import Words
@@ -28,7 +28,7 @@ class SlotFiller:
         self.names: frozenset[str] = frozenset(self._owners)
         self.lists = CallLists(self.schema.kinds)
         # Deciding on the intent may already read its slots, and the result then takes those.
-        self._read: tuple[Features, Turn, dict[str, list[EntityMatch]]] | None = None
+        self._read: tuple[Features, Turn, dict[str, Found]] | None = None
 
     def has(self, intent: str | None) -> bool:
         """Whether this intent has slots."""
@@ -42,9 +42,9 @@ class SlotFiller:
             self._read = features, turn, (by_intent := {})
         if intent not in by_intent:
             by_intent[intent] = self._extractor.read(Words(text), features, intent, turn, turn.expect or ())
-        return by_intent[intent]
+        return by_intent[intent].matches
 
-    def _already_read(self, features: Features, turn: Turn) -> dict[str, list[EntityMatch]] | None:
+    def _already_read(self, features: Features, turn: Turn) -> dict[str, Found] | None:
         """These very objects are one text of one call, so no thread can get another's matches."""
         last = self._read
         return last[2] if last and last[0] is features and last[1] is turn else None
@@ -90,18 +90,19 @@ class SlotFiller:
         roles = self._roles.get(intent, [])
         cues = negation.IN_DECLINED_REQUEST if decision.negated else negation.IN_REQUEST
         asked = turn.expect or ()
-        if asked or decision.negated or (matches := by_intent.get(intent)) is None:
+        if asked or decision.negated or (own := by_intent.get(intent)) is None:
             guess = dialogue.may_be_bare(decision, intent)
-            matches = extractor.read(words, features, intent, turn, asked, guess, cues)
+            own = extractor.read(words, features, intent, turn, asked, guess, cues)
+        matches = own.matches
         # An expected slot of another intent is read as that intent would read it.
         for owner, names in self._other_owners(asked, intent, decision, turn).items():
             found = extractor.read(
                 words, features, owner, turn, names, dialogue.may_be_bare(decision, owner), cues
             )
-            matches = _merge(matches, [match for match in found if match.slot in names], asked)
+            matches = _merge(matches, [match for match in found.matches if match.slot in names], asked)
             borrowed = [role for role in self._roles[owner] if role.name in names]
             roles = roles + [role._replace(required=False, default=None) for role in borrowed]
-        slots, missing = form.fill(roles, matches)
+        slots, missing = form.fill(roles, matches, own.unlisted)
         return decision.result(text, slots, matches, [] if decision.negated else missing)
 
     def items(self, result: Result) -> list[Result]:

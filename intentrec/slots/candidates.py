@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -17,6 +17,8 @@ from intentrec.slots.patterns import Pattern
 from intentrec.slots.schema import Kind, Schema
 from intentrec.slots.words import Words
 from intentrec.text import is_english
+
+ANY_DAY = datetime(2024, 5, 15, 12, tzinfo=UTC)  # for reading a text whose values are not needed
 
 _AMOUNTS = ("money", "percentage", "temperature")
 _FEWEST_DIGITS = 3

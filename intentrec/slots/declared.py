@@ -107,6 +107,9 @@ def _fill(scored: ScoredText, spans: list[Span], gap: Span, enclosed: bool) -> l
         taken = kept or slot in served or scored.is_ordinary(first, stop)
         return sorted([*outside, gap]) if plausible and not taken else spans
     left, right = max(first, own[0].first), own[-1].stop
+    # The sentence's own closing words are no part of a message, though a title may be meant to hold them.
+    if enclosed and role.prose and not scored.is_ordinary(stop, right):
+        right = stop
     between = any(left < span.first < right for span in kept)
     if role.many or between or any(map(scored.is_sure, own)) or stop < right:
         return spans

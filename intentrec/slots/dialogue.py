@@ -1,5 +1,6 @@
 """A text that answers or corrects the request of the turn before."""
 
+import re
 from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
@@ -19,6 +20,7 @@ from intentrec.turn import Turn
 _CLEAR = 0.6
 # The confidence from which that holds even if the text looks like a value.
 _SURE = 0.85
+_DAY_OF_MONTH = re.compile(r"\D{0,7}\d\d?\D{0,2}")
 
 
 def may_be_bare(decision: Decision, intent: str) -> bool:
@@ -47,8 +49,10 @@ def follow_up(
     given = {role.name: form.given(role, earlier) for role in roles if not role.many}
     answering = invited and not corrects
     filled = [name for name, values in given.items() if values and name not in asked] if answering else []
-    found = extractor.read(words, features, intent, turn, asked, guess, negation.IN_FOLLOW_UP, filled)
-    matches = [_unnegate(match, words, roles, earlier) for match in found]
+    found = extractor.read(
+        words, features, intent, turn, asked, guess, negation.IN_FOLLOW_UP, filled, invited
+    )
+    matches = [_unnegate(match, words, roles, earlier) for match in found.matches]
     matches = [_completed(match, given.get(match.slot), extractor.schema.language, turn) for match in matches]
     rest = _other_words(words, matches, roles, extractor.english)
     listed = any(extractor.listed(match, intent, turn) for match in matches)
@@ -70,7 +74,7 @@ def follow_up(
         )
     if not continues:
         return None
-    slots, missing = form.fill(roles, matches, earlier, afresh=corrects)
+    slots, missing = form.fill(roles, matches, found.unlisted, earlier, afresh=corrects)
     confidence = max(earlier.confidence, dict(decision.ranking).get(intent, 0.0))
     others = [(name, min(score, confidence)) for name, score in decision.ranking if name != intent]
     return Result(
@@ -97,12 +101,16 @@ def _goes_on(phrase: str) -> bool:
 
 
 def _completed(match: EntityMatch, given: list[Any] | None, language: str, turn: Turn) -> EntityMatch:
-    """A new time keeps the day that was given before, and a new day keeps the time."""
-    if not (given and match.entity == "datetime" and isinstance(old := given[0], date)):
+    """A new time keeps the day that was given before, and a new day keeps the time and the month."""
+    if not (given and isinstance(old := given[0], date) and isinstance(new := match.value, date)):
         return match
-    new, now = match.value, turn.now or local_now()
+    now = turn.now or local_now()
     if not isinstance(new, datetime):
-        if isinstance(old, datetime) and isinstance(new, date):
+        month = datetime(old.year, old.month, 1, tzinfo=now.tzinfo)
+        if month > now and _DAY_OF_MONTH.fullmatch(match.text):
+            again = builtin.find("date", match.text, language=language, now=month, expected=True)
+            new = again[0].value if again else new
+        if isinstance(old, datetime):
             new = datetime.combine(new, old.time(), now.tzinfo)
     # "In two hours" settles the day too.
     elif not any(builtin.find(kind, match.text, language=language, now=now) for kind in ("date", "duration")):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from intentrec.declare.spec import restore_default
 from intentrec.encoder.network import Encoder, Features
@@ -10,11 +10,12 @@ from intentrec.lang.en import slots as english
 from intentrec.result import EntityMatch
 from intentrec.slots import answers, declared, negation
 from intentrec.slots.candidates import Finder
+from intentrec.slots.counted import Counted
 from intentrec.slots.declared import Sentences
 from intentrec.slots.lexicon import Candidate, Lexicon
 from intentrec.slots.schema import Role, Schema
 from intentrec.slots.scored import ScoredText
-from intentrec.slots.tagger import WINDOW, Tagger
+from intentrec.slots.tagger import INSIDE, WINDOW, Tagger
 from intentrec.slots.words import Words
 from intentrec.storage.artifact import Section
 from intentrec.text import is_english
@@ -22,6 +23,11 @@ from intentrec.turn import Turn
 from intentrec.values import from_json, to_json
 
 _NOT_LISTED = "it is not listed, in the model or in this call's values"
+
+
+class Found(NamedTuple):
+    matches: list[EntityMatch]
+    unlisted: Sequence[str] = ()  # closed slots for which the text states some other value
 
 
 class Extractor:
@@ -34,6 +40,7 @@ class Extractor:
         self._declared = Sentences(section.arrays["sentences"])
         self._frames = Sentences(section.arrays["frames"])
         self._tagger = Tagger(schema, section.arrays)
+        self._counted = Counted(schema, encoder)
 
     def anywhere(self, words: Words) -> list[EntityMatch]:
         """The listed, pattern and built-in values of a text, with no intent, and so with no role."""
@@ -59,14 +66,18 @@ class Extractor:
         guess: bool = False,
         cues: Sequence[re.Pattern[str]] = negation.IN_REQUEST,
         filled: Collection[str] = (),
-    ) -> list[EntityMatch]:
-        """`asked`, `guess` and `filled` are as for `answers.read`. The `cues` negate a value."""
+        invited: bool = True,
+    ) -> Found:
+        """`asked`, `guess` and `filled` are as for `answers.read`. The `cues` negate a value.
+
+        A built-in reads a bare form ("3" as a day) only for a slot that is asked for, in an `invited` text.
+        """
         roles = self.schema.roles.get(intent)
         if not roles or not len(words):
-            return []
+            return Found([])
         slots = [slot for name in asked for slot, role in enumerate(roles) if role.name == name]
         kinds = dict.fromkeys([role.kind for role in roles])
-        expected = [roles[slot].kind for slot in slots]
+        expected = [roles[slot].kind for slot in slots if invited]
         candidates = self._finder.find(words, kinds, turn.now, expected, extra=turn.values)
         row = self._rows[intent]
         values = [found for found in candidates if found.sure or not self.schema.kinds[found.kind].open]
@@ -75,8 +86,8 @@ class Extractor:
             candidates = self._for_gaps(
                 words, candidates, [(*gap[:2], roles[gap[2]].kind) for gap in gaps], turn
             )
-        if not candidates and not any(self.schema.kinds[kind].open for kind in kinds):
-            return []
+        if not candidates and not any(self.schema.kinds[r.kind].open or r.hears_unlisted for r in roles):
+            return Found([])
         # The tagger trusts its hints, so it gets none for a name that may be an everyday word here.
         hints = [
             found
@@ -87,6 +98,9 @@ class Extractor:
             )
         ]
         scores, heard = self._tagger.tag(intent, words, features, hints)
+        if self.english and gaps is None:
+            for number, slot, against in self._counted.strays(words, roles, candidates, slots):
+                scores[number.first : number.stop, slot, INSIDE] -= against
         scored = ScoredText(words, roles, self.schema, candidates, scores, self._ordinary)
         if slots and (gaps is None or any(gap[:2] == answers.core(words, self.english) for gap in gaps)):
             kept = [slot for slot, role in enumerate(roles) if role.name in filled]
@@ -103,10 +117,11 @@ class Extractor:
         # In a declined request, every value sounds refused.
         listens = gaps is None and cues is not negation.IN_DECLINED_REQUEST
         flags = negation.negated(words, places, cues, heard.among(places, roles) if heard and listens else ())
-        return [
+        matches = [
             scored.match(span, flag and roles[span.slot].negatable)
             for span, flag in zip(spans, flags, strict=True)
         ]
+        return Found(matches, scored.unlisted(spans) if gaps is None else ())
 
     def _for_gaps(
         self, words: Words, candidates: list[Candidate], gaps: list[tuple[int, int, int]], turn: Turn

@@ -1,6 +1,6 @@
 """From the matches in a text to the `slots` and `missing` of a result, or of one for each item."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -14,9 +14,16 @@ from intentrec.slots.words import Words
 
 
 def fill(
-    roles: Iterable[Role], matches: list[EntityMatch], earlier: Result | None = None, afresh: bool = False
+    roles: Iterable[Role],
+    matches: list[EntityMatch],
+    unlisted: Collection[str] = (),
+    earlier: Result | None = None,
+    afresh: bool = False,
 ) -> tuple[dict[str, Any], list[str]]:
-    """A list grows from the `earlier` turn's, unless this turn gives it `afresh`."""
+    """A list grows from the `earlier` turn's, unless this turn gives it `afresh`.
+
+    A slot for which the text states an `unlisted` value is missing, in spite of its default.
+    """
     slots, missing = {}, []
     for role in roles:
         own = [match for match in matches if match.slot == role.name]
@@ -36,6 +43,7 @@ def fill(
             if not values:
                 unclear = _among(default, refused) or (earlier is not None and role.name in earlier.missing)
                 values = [] if default is None else [default]
+        unclear = unclear or (role.name in unlisted and not (wanted or kept))
         if values and not unclear:
             slots[role.name] = values if role.many else values[0]
         elif unclear or role.required:

@@ -30,6 +30,7 @@ class Role(NamedTuple):
     prose: bool  # even a whole sentence, as with a message
     cues: list[str]  # the words that announce it in the examples
     shown: bool = True  # whether some example has it
+    hears_unlisted: bool = False  # it is closed, but the tagger has learnt to notice values beyond its list
 
 
 class Schema(NamedTuple):
@@ -37,6 +38,7 @@ class Schema(NamedTuple):
     kinds: list[Kind]
     roles: dict[str, list[Role]]  # of each intent that has slots, in the order of the tagger's rows
     gain: float = 6.0  # the log odds that a listed, pattern or built-in match gains
+    doubt: float = 0.0  # how much less a number gains
 
     @classmethod
     def restore(cls, stored: list[Any]) -> "Schema":

@@ -21,7 +21,10 @@ MEASURED = 6.0  # against a number that is part of a time or a price
 EXPECTED = 3.0  # for a value of a slot that the bot asked for
 REPEAT = 4.0  # against a second value in a slot that takes one
 ACCEPTED = 2.0  # what a proposal needs, since a wrong amount costs more than a question
+UNLISTED = 0.0  # what words need to keep a closed slot from its default
 CERTAIN = 1e3
+
+UNIT = "#"  # before a cue that follows its value
 
 
 class ScoredText:
@@ -36,7 +39,7 @@ class ScoredText:
         scores: Scores,
         ordinary: Collection[str],
     ) -> None:
-        kinds, self._gain = schema.kinds, schema.gain
+        kinds, self._gain, self._doubt = schema.kinds, schema.gain, schema.doubt
         self.words, self.roles, self._kinds, self._ordinary = words, roles, kinds, ordinary
         self.tagged = scores
         self._candidates = {(found.first, found.stop, found.kind): found for found in candidates}
@@ -82,9 +85,10 @@ class ScoredText:
         score = decoder.best_part(self.tagged, first, stop, slot)
         typed = self.words.typed[first:stop]
         everyday = self.is_ordinary(first, stop) and any(map(str.isalpha, typed))
+        number = self._kinds[candidate.kind].builtin == "number"
         if not (everyday or english.may_be_a_word(typed, candidate.value)):
-            score += self._gain + SURE_WORD * (stop - first)
-        if self._kinds[candidate.kind].builtin == "number" and first in self._measured:
+            score += self._gain + SURE_WORD * (stop - first) - self._doubt * number
+        if number and first in self._measured:
             score -= MEASURED
         if self._kinds[candidate.kind].open:
             # An unlisted value may hold a listed one ("New Jersey"), but may not cut one.
@@ -239,6 +243,18 @@ class ScoredText:
         candidate = self._candidate(span)
         return candidate is not None and candidate.sure
 
+    def unlisted(self, spans: list[Span]) -> list[str]:
+        """The closed slots for which the words beside these spans state a value that is not listed."""
+        filled = {span.slot for span in spans}
+        empty = [at for at, role in enumerate(self.roles) if role.hears_unlisted and at not in filled]
+        if not empty:
+            return []
+        scores = self.tagged[:, empty]
+        for span in spans:
+            scores[span.first : span.stop, :, INSIDE] = BARRED
+        stated = (s for s in decoder.learned(scores) if s.score > UNLISTED and not self.is_ordinary(*s[:2]))
+        return [self.roles[empty[span.slot]].name for span in stated]
+
     def match(self, span: Span, negated: bool) -> EntityMatch:
         role, text = self.roles[span.slot], self.words.text
         start, end = self.words.starts[span.first], self.words.ends[span.stop - 1]
@@ -264,4 +280,4 @@ def cue_before(words: Words, first: int) -> str:
 
 def unit_cue(word: str) -> str:
     """The word after a number says what it counts, and is a surer cue."""
-    return "" if word in english.FUNCTION_WORDS or not word.isalpha() else f"#{english.singular(word)}"
+    return "" if word in english.FUNCTION_WORDS or not word.isalpha() else UNIT + english.singular(word)

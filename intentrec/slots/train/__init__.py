@@ -13,8 +13,8 @@ from intentrec.slots.train import fitting, tables, values
 from intentrec.slots.train.dataset import Dataset
 from intentrec.storage.artifact import Section
 
-# A pretrained tagger judges candidates itself, so they need little help.
-_GAIN = 2.0
+# A pretrained tagger judges candidates itself, so they need little help. A number needs none.
+_GAIN, _DOUBT = 2.0, 3.0
 
 
 def fit_slots(
@@ -29,7 +29,7 @@ def fit_slots(
     schema = tables.schema(spec, intents, sources)
     examples = sum(len(intent.groups) for intent in intents) / len(intents)
     adapts = bool(pretrained) and examples < fitting.MANY_EXAMPLES
-    schema = schema._replace(gain=_GAIN) if adapts else schema
+    schema = schema._replace(gain=_GAIN, doubt=_DOUBT) if adapts else schema
     arrays = tables.arrays(intents, schema, given)
     dataset = Dataset(intents, schema, sources, given, Finder(schema, arrays, encoder.encoder.knows), adapts)
     known = {name: torch.tensor(array).float() for name, array in (pretrained or {}).items()}

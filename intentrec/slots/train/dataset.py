@@ -2,14 +2,13 @@
 
 import json
 import random
-from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
 from intentrec.declare.examples import Example
 from intentrec.declare.spec import Gap, IntentSpec, Sentence, digest
 from intentrec.lang.en.slots import may_be_a_word
-from intentrec.slots.candidates import Finder
+from intentrec.slots.candidates import ANY_DAY, Finder
 from intentrec.slots.schema import Schema
 from intentrec.slots.train import variants
 from intentrec.slots.train.batches import Labelled, Sample
@@ -21,7 +20,6 @@ from intentrec.text import stable_hash
 
 # Built-ins take milliseconds a text, and an author with more examples than this marks them all.
 _FEW_EXAMPLES = 50
-_ANY_DAY = datetime(2024, 5, 15, 12, tzinfo=UTC)
 # How often a value that could be looked up comes with that hint. Without it, the tagger must use context.
 _HINTED = 0.5
 
@@ -98,7 +96,7 @@ class Dataset:
         def pieces(text: str, kinds: tuple[int, ...]) -> Sentence:
             parts: list[str | Gap] = []
             done = 0
-            found = self._finder.find(Words(text), kinds, _ANY_DAY, typos=False)
+            found = self._finder.find(Words(text), kinds, ANY_DAY, typos=False)
             for start, end in sorted(
                 (c.start, c.end)
                 for c in found
@@ -126,7 +124,7 @@ class Dataset:
         rng, roles = random.Random(stable_hash(example.text)), self.schema.roles[intent.name]
         names, kinds = [role.name for role in roles], dict.fromkeys(role.kind for role in roles)
         words = Words(example.text)
-        found = {c[:3]: c.sure for c in self._finder.find(words, kinds, _ANY_DAY, typos=False)}
+        found = {c[:3]: c.sure for c in self._finder.find(words, kinds, ANY_DAY, typos=False)}
         gold: list[Labelled] = []
         unsure, done = [], 0
         for start, end, name in example.mentions:
@@ -140,6 +138,7 @@ class Dataset:
             role = roles[slot := names.index(name)]
             gold.append((first, stop, slot))
             place, is_open = (first, stop, role.kind), self.schema.kinds[role.kind].open
+            is_open = is_open or role.hears_unlisted
             if not is_open or found.get(place):
                 found[place] = True
                 # A pretrained tagger already uses context, so it sees a closed entity as a parse will.

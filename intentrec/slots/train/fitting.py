@@ -52,8 +52,8 @@ def fit(dataset: Dataset, pretrained: Weights, encoder: CachedEncoder, recipe: s
     known = pretrained if dataset.adapts else network.initial(width) | words.standard()
     by_label = {role.label: role for intent in intents for role in dataset.schema.roles[intent.name]}
     roles = [by_label[label] for label in range(len(by_label))]
-    kinds = [dataset.schema.kinds[role.kind] for role in roles]
-    sorts = torch.tensor([network.sort(kind.open, kind.builtin) for kind in kinds])
+    kinds = [(dataset.schema.kinds[role.kind], role.hears_unlisted) for role in roles]
+    sorts = torch.tensor([network.sort(kind.open or hears, kind.builtin) for kind, hears in kinds])
     names = batches.name_vectors([role.name for role in roles], encoder, known)
     start = _start(known, names, sorts, samples, words) | {"intent": known["intent"].repeat(len(intents), 1)}
     weights = _train(start, known, roles, samples, words, _pace(dataset, len(samples)))

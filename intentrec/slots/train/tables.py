@@ -46,6 +46,7 @@ def schema(spec: Spec, intents: list[IntentSpec], sources: Sources) -> Schema:
                 sources[intent.name][slot.name].prose,
                 usual[slot.name],
                 slot.name in shown,
+                spec.english and slot.default is not None and _is_list(slot.entity),
             )
             for slot in intent.slots
         ]
@@ -64,6 +65,10 @@ def schema(spec: Spec, intents: list[IntentSpec], sources: Sources) -> Schema:
         for e in known
     ]
     return Schema(spec.language, kinds, roles)
+
+
+def _is_list(entity: EntitySpec) -> bool:
+    return entity.closed and not (entity.pattern or entity.builtin)
 
 
 def _usage(intent: IntentSpec) -> tuple[dict[str, list[str]], set[str]]:
