@@ -23,6 +23,8 @@ _OUTPUTS = ["scores", "refused"]
 
 # Attention grows with the square of the words that it sees at once.
 WINDOW, _STRIDE = 128, 96
+# Where there are no spaces, each character is a word here. These log odds are against an edge in a real one.
+_CUT = np.float32(3)
 
 # For each word and slot: how well a value starts here, holds this word, and ends here.
 START, INSIDE, END = range(3)
@@ -79,12 +81,18 @@ class Tagger:
             for slot, role in enumerate(roles):
                 if role.kind == candidate.kind:
                     mark(evidence[:, slot], candidate.first, candidate.stop)
-        text = features.layers, overlaps(words, features), np.array(shapes(words), np.int64), evidence
+        touching, heard = overlaps(words, features), None
+        text = features.layers, touching, np.array(shapes(words), np.int64), evidence
         if len(words) <= WINDOW:
             scores, refused = self._window(weights, *text)
-            return scores, None if bias is None else Heard(refused, bias)
-        parts = [self._part(weights, first, *text) for first in range(0, len(words), _STRIDE)]
-        return np.concatenate(parts), None
+            heard = None if bias is None else Heard(refused, bias)
+        else:
+            scores = np.concatenate([self._part(weights, at, *text) for at in range(0, len(words), _STRIDE)])
+        if not words.text.isascii():
+            cuts = _CUT * _within_a_word(words, touching)[:, None]
+            scores[1:, :, START] -= cuts
+            scores[:-1, :, END] -= cuts
+        return scores, heard
 
     def _part(self, weights: Arrays, first: int, layers: NDArray[Any], *by_word: NDArray[Any]) -> Scores:
         """The scores of one stride of a long text, with words on both sides as context."""
@@ -99,6 +107,13 @@ class Tagger:
         inputs = dict(zip(("layers", "overlaps", "shapes", "evidence"), text, strict=True))
         outputs: list[Scores] = self._run(_OUTPUTS, inputs | weights)
         return outputs
+
+
+def _within_a_word(words: Words, touching: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """For each word but the first: whether it shares a token, or a run of katakana, with the one before."""
+    katakana = np.array(["\u30a1" <= word[0] <= "\u30ff" and word[0].isalpha() for word in words.typed])
+    within: NDArray[np.bool_] = (touching[1:] & touching[:-1]).any(1) | (katakana[1:] & katakana[:-1])
+    return within
 
 
 def mark(column: NDArray[np.float32], first: int, stop: int) -> None:

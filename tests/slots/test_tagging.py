@@ -192,3 +192,11 @@ def test_in_other_languages_a_short_value_does_not_take_in_its_neighbours():
         ("regnet es in Bad Homburg", "Bad Homburg"),
     ]:
         assert model.parse(text, only="wetter").slots == {"town": value}
+
+
+def test_a_value_does_not_end_inside_a_word_that_has_no_spaces_round_it():
+    town = Entity("town")
+    model = IntentRec(threshold=0, language="ja")
+    model.add(Intent("tenki", [(town(name), "の天気はどうですか") for name in ("東京", "大阪", "パリ")]))
+    for name in ("ロサンゼルス", "ダラス"):
+        assert model.parse(f"{name}の天気予報", only="tenki").slots == {"town": name}
