@@ -86,12 +86,12 @@ def _masks(rate: float) -> Tensor:
 class Noise:
     """Dropout. Drawing random numbers would take longer than the network, so masks are cut from a stock."""
 
-    def __init__(self) -> None:
-        self._rng = np.random.default_rng(0)
+    def __init__(self, whole_words: bool = True) -> None:
+        self._rng, self._words = np.random.default_rng(0), WORD_DROPOUT * whole_words
 
     def inputs(self, vectors: Tensor) -> Tensor:
         vectors = self.drop(vectors, INPUT_DROPOUT)
-        vectors[torch.from_numpy(self._rng.random(len(vectors)) < WORD_DROPOUT)] = 0
+        vectors[torch.from_numpy(self._rng.random(len(vectors)) < self._words)] = 0
         return vectors
 
     def drop(self, tensor: Tensor, rate: float = DROPOUT) -> Tensor:

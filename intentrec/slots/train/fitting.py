@@ -107,8 +107,9 @@ def _train(
     steps, size, rate, margin = pace
     traits = _traits(roles)
     start |= {f"{name}_shared": torch.zeros(traits.shape[1], 3 * network.HIDDEN) for name in ("out", "hint")}
-    optimizer, noise = Adam([tensor.requires_grad_() for tensor in start.values()], rate, _DECAY), Noise()
-    shuffled = _batches(samples, size)
+    optimizer = Adam([tensor.requires_grad_() for tensor in start.values()], rate, _DECAY)
+    # A margin cannot be won where the telling word is dropped.
+    shuffled, noise = _batches(samples, size), Noise(whole_words=not margin)
     for step in progress.track(range(steps), "Learning slots", steps):
         batch = Batch(chosen := next(shuffled), words, standard, noise)
         weights = _selected(start, traits, batch.labels)
