@@ -13,7 +13,7 @@ from pretraining.entities import Guess
 
 EXAMPLES = 5  # a model-written intent starts with this many of an author's
 _PUBLIC_MESSAGES = 30  # of an intent
-_WRITTEN_TEXTS = 18_000  # with their copies
+_WRITTEN_TEXTS = 32_000  # with their copies
 _POOLED_INTENTS, _POOLED_MESSAGES = 120, 12  # of each kind, and of each of their slots
 _CLAUSE = re.compile(r"(?:[^,.;:!?]|(?<=\d)[,.:](?=\d))+")
 _COUNTED = re.compile(rf"(?<![\w$£€.,:/-])(\d{{1,3}}|{'|'.join(DIGITS[2:])}) ([a-z]{{3,}}s)\b")

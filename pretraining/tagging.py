@@ -18,7 +18,7 @@ from intentrec.slots.words import Words
 from pretraining import entities, marked
 from pretraining.corpus import Bot, Message, Span
 
-_STEPS, _RATE, _DECAY = 5_000, 3e-3, 0.1
+_STEPS, _RATE, _DECAY = 10_000, 3e-3, 0.1
 _EPISODES, _QUERIES = 4, 7  # in a step, and in an episode
 _MIX = {"written": 0.61, "public": 0.26, "bounds": 0.07, "counts": 0.06}  # shares of the episodes
 _SMALL_TALK, _WITH_SMALL_TALK = 800, 0.3  # messages, and the share of episodes that have one
@@ -72,7 +72,9 @@ def pretrain(bots: list[Bot], encoder: CachedEncoder) -> dict[str, NDArray[Any]]
     vectors = dict(zip(names, batches.name_vectors(names, encoder, standard), strict=True))
     known = network.initial(words.vectors.shape[1])
     known["example_out"] += torch.eye(3)[..., None]
-    optimizer, noise = Adam([tensor.requires_grad_() for tensor in known.values()], _RATE, _DECAY), Noise()
+    optimizer = Adam([tensor.requires_grad_() for tensor in known.values()], _RATE, _DECAY)
+    # One word often decides a role, and dropping it would teach guessing.
+    noise = Noise(whole_words=False)
     for step in track(range(_STEPS), "Tagger"):
         labels: list[tuple[str, int]] = []
         episodes = [
