@@ -9,7 +9,7 @@ from intentrec.slots.decoder import Span
 from intentrec.slots.scored import ScoredText
 from intentrec.slots.words import Words
 
-# The least score of a bare answer that is no listed value, by whether its slot is free.
+# The least score of a bare answer that is no listed value, by whether it is a name or its slot is free.
 PLAUSIBLE = {False: -5.0, True: -11.0}
 _NEARLY = 5.0
 _MARGIN = 12.0  # by which another slot must fit better to keep an answer from the one asked for
@@ -125,16 +125,18 @@ def _is_remark(scored: ScoredText, asked: Sequence[int], first: int, stop: int) 
 def _bare(scored: ScoredText, asked: Sequence[int], first: int, stop: int, spans: list[Span]) -> list[Span]:
     """All of the answer, as one value of the first slot that it could be a value of."""
     tagged_whole = [span[:2] for span in spans] == [(first, stop)]
+    # A text's first word has a capital anyway.
+    named = stop > 1 and all(word.istitle() for word in scored.words.typed[first:stop])
     for slot in asked if not scored.is_ordinary(first, stop) else ():
         role, score = scored.roles[slot], decoder.score(scored.tagged, first, stop, slot)
         if tagged_whole:
-            least = min(PLAUSIBLE[role.free], spans[0].score - _MARGIN)
+            least = min(PLAUSIBLE[role.free or named], spans[0].score - _MARGIN)
         elif spans:
             # The tagger has picked out a part. That stands, unless the whole is nearly as good.
             near = -math.inf if role.free else max(span.score for span in spans) - _NEARLY
             least = math.inf if role.many else max(PLAUSIBLE[False], near)
         else:
-            least = PLAUSIBLE[role.free]
+            least = PLAUSIBLE[role.free or named]
         if scored.kind(slot).open and score > least:
             return [Span(first, stop, slot, score)]
     return []

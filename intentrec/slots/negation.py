@@ -1,7 +1,7 @@
 """Values that the user turns down: "no onions", "without ham or olives"."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -56,10 +56,14 @@ class Heard(NamedTuple):
         weighed = (shares(len(self.by_word), first, stop) for first, stop, _ in places)
         return [float(np.vdot(own, self.by_word)) + self.bias for own in weighed]
 
-    def among(self, places: list[Place], roles: list[Role]) -> list[Place]:
+    def among(
+        self, places: list[Place], roles: list[Role], asked_for: Callable[[Place], bool]
+    ) -> list[Place]:
         heard = [place for place, odds in zip(places, self.odds(places), strict=True) if odds > _SURE]
-        # Values that have none beside them are what the request is about, unless they are of a list.
-        return heard if len(heard) < len(places) else [place for place in heard if roles[place[2]].many]
+        if len(heard) < len(places):
+            return heard
+        # Values that have none beside them are what the request is about, though not always those of a list.
+        return [place for place in heard if roles[place[2]].many and not asked_for(place)]
 
 
 def shares(count: int, first: int, stop: int) -> NDArray[np.float32]:

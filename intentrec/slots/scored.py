@@ -192,6 +192,11 @@ class ScoredText:
     def is_announced(self, span: Span) -> bool:
         return span.slot in self._cued(span)
 
+    def follows_its_verb(self, place: tuple[int, int, int]) -> bool:
+        """Whether its cue is one of the examples', and no function word: "leave {item} off my list"."""
+        cue = cue_before(self.words, place[0])
+        return cue in self.roles[place[2]].cues and cue not in self._ordinary
+
     def is_misplaced(self, span: Span) -> bool:
         """Whether its cue announces only other roles."""
         slots = self._cued(span)
