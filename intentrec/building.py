@@ -12,7 +12,7 @@ from intentrec.errors import IntentRecWarning
 from intentrec.storage import artifact, cache, sealed
 
 # Says whether a model must be retrained. Raise it whenever training would give another model.
-RECIPE = 10
+RECIPE = 14
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ import numpy as np
 
 from intentrec.declare.spec import EntitySpec, IntentSpec, SlotSpec, restore_default
 from intentrec.intents import judge
+from intentrec.intents.products import rounded
+from intentrec.intents.scoring import VIEW_CENTRES
 from intentrec.slots.schema import Role, Schema
 from intentrec.storage.artifact import Artifact
 
@@ -11,6 +13,8 @@ from intentrec.storage.artifact import Artifact
 def upgrade(artifact: Artifact, version: int) -> Artifact:
     if version < 2:
         _from_format_1(artifact)
+    if version < 3:
+        _from_format_2(artifact)
     return artifact
 
 
@@ -41,12 +45,12 @@ def _from_format_1(artifact: Artifact) -> None:
         )
     meta, arrays = artifact["intents"]
     intents = len(meta["names"])
-    direct = np.zeros((len(judge.OUTCOMES), judge.PLAIN_WIDTH), np.float32)
+    direct = np.zeros((len(judge.OUTCOMES), 2 * judge.PLAIN_LIKENESSES), np.float32)
     direct[judge.ASKS, [judge.FIT, judge.CLOSENESS, judge.RIVAL_FIT]] = 5.0, 12.5, -11.0
     arrays |= {
         "judge.direct": direct,
         "judge.bias": np.array([[meta["offset"]], [judge.NEVER], [judge.NEVER]], np.float32),
-        "traits": np.zeros((judge.PLAIN_TRAITS, intents), np.float32),
+        "traits": np.zeros((0, intents), np.float32),
     }
     negation = artifact.pop("negation", None)
     habits = negation.meta["habits"] if negation else []
@@ -60,3 +64,17 @@ def _from_format_1(artifact: Artifact) -> None:
         "vocabulary": [],
         "stand_ins": {},
     }
+
+
+def _from_format_2(artifact: Artifact) -> None:
+    """Its matrices are floats, and its leads were a fixed formula."""
+    arrays = artifact["intents"].arrays
+    names: tuple[str, ...] = "landmarks", "intent_centres", "meanings"
+    matrices = {name: arrays[name] for name in names if name in arrays}
+    leads = np.zeros(0, np.float32)
+    if (centres := arrays.pop("view_centres", None)) is not None:
+        matrices |= {f"{name}_centres": centres[:, part] for name, part in VIEW_CENTRES.items()}
+        leads = np.array([24, 18], np.float32) * min(1, len(centres) / 30) ** 2
+    arrays |= {"judge.leads": np.zeros((0, len(leads)), np.float32), "judge.leads_bias": np.log(leads)}
+    for name, matrix in matrices.items():
+        arrays |= rounded(name, matrix)

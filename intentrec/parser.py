@@ -12,6 +12,7 @@ from intentrec.result import Result
 if TYPE_CHECKING:
     from intentrec.engine import Engine
     from intentrec.explanation import Explanation
+    from intentrec.turn import Turn
 
 Names = str | Iterable[str] | None
 After = Result | Mapping[str, Any] | None
@@ -51,10 +52,8 @@ class Parser(ABC):
         `after` is the result of the turn before, or its `to_dict()`, and `now` anchors relative dates.
         `values` lists more values for this call alone, by entity, as a list or with their synonyms.
         """
-        engine = self.engine()
-        return engine.parse(
-            text, engine.turn(self.threshold, self.thresholds, only, expect, after, now, values)
-        )
+        engine, turn = self._begin(only, expect, after, now, values)
+        return engine.parse(text, turn)
 
     def parse_batch(
         self,
@@ -68,8 +67,7 @@ class Parser(ABC):
     ) -> list[Result]:
         """What `parse` gives for each text, worked out on every core."""
         texts = check_list(texts, "The texts of parse_batch")
-        engine = self.engine()
-        turn = engine.turn(self.threshold, self.thresholds, only, expect, after, now, values)
+        engine, turn = self._begin(only, expect, after, now, values)
         return map_on_cores(lambda text: engine.parse(text, turn), texts)
 
     def parse_all(
@@ -85,10 +83,8 @@ class Parser(ABC):
         """One result for each request in the text, in the order spoken. There is always at least one."""
         from intentrec.requests import parse_requests
 
-        engine = self.engine()
-        return parse_requests(
-            engine, text, engine.turn(self.threshold, self.thresholds, only, expect, after, now, values)
-        )
+        engine, turn = self._begin(only, expect, after, now, values)
+        return parse_requests(engine, text, turn)
 
     async def aparse(
         self,
@@ -120,7 +116,9 @@ class Parser(ABC):
         """Why `parse` answers as it does. Print it, or read its fields."""
         from intentrec.explanation import explain
 
+        engine, turn = self._begin(only, expect, after, now, values)
+        return explain(engine, text, turn)
+
+    def _begin(self, *options: object) -> "tuple[Engine, Turn]":
         engine = self.engine()
-        return explain(
-            engine, text, engine.turn(self.threshold, self.thresholds, only, expect, after, now, values)
-        )
+        return engine, engine.turn(self.threshold, self.thresholds, *options)

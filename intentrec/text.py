@@ -11,6 +11,8 @@ from intentrec.errors import IntentRecWarning
 
 MAX_TEXT_LENGTH, MAX_EXAMPLE_LENGTH = 20_000, 2_000
 
+Offsets = tuple[int, int]
+
 # Character ranges of the scripts that are written without spaces, with their punctuation.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
 EMOJI = "\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff"

@@ -23,13 +23,21 @@ RECIPES = {
         64, 2_200, 1.8e-3, {"bots": 4, "families": 3, "public": 2, "slots": 1, "languages": 3}, topic=0.5
     ),
 }
-POLISH = {"fast": Recipe(96, 260, 4e-4, {"denials": 3, "bots": 1, "public": 1}, topic=2, dropout=False)}
+_DENIALS = {"denials": 3, "bots": 1, "public": 1}
+_DESKS = {"desks": 2, "denials": 3, "bots": 1, "families": 1, "public": 1, "slots": 1}
+# Short later runs, in each of which the adapter is its own teacher, and so keeps what it knew.
+POLISH = {
+    "fast": (
+        Recipe(96, 260, 4e-4, _DENIALS, topic=2, dropout=False),
+        Recipe(96, 700, 5e-4, _DESKS, topic=2, taught=2, dropout=False),
+    ),
+}
 TEACHERS = {"fast": "accurate"}
 # The marked data is English, and a tagger that had learnt from it did no better in other languages.
 TAGGERS = ("accurate", "fast")
 # The judge for encoders without an adapter.
 PLAIN = "plain"
-_TRIALS = {"accurate": 200, "fast": 300, "multilingual": 250, PLAIN: 60}
+_TRIALS = {"accurate": 200, "fast": 500, "multilingual": 250, PLAIN: 60}
 
 
 def make_adapter(preset: str, bots: list[Bot], checkpoints: Path) -> None:
@@ -41,17 +49,12 @@ def make_adapter(preset: str, bots: list[Bot], checkpoints: Path) -> None:
     tune(student, teacher, bots, recipe, checkpoints / f"{preset}.safetensors")
     assert source.adapter
     adapter.save(student.adapter(), source.adapter)
-    if preset in POLISH:
-        polish(preset, bots, checkpoints)
-
-
-def polish(preset: str, bots: list[Bot], checkpoints: Path) -> None:
-    """A short second run, mostly on denials. The adapter is its own teacher, and so keeps the rest."""
-    recipe, source = POLISH[preset], catalog.PRESETS[preset][0]
-    student, teacher = (Network(catalog.download(source), rank, source.adapter) for rank in (recipe.rank, 0))
-    tune(student, teacher, bots, recipe, checkpoints / f"{preset}-polish.safetensors")
-    assert source.adapter
-    adapter.save(student.adapter(), source.adapter)
+    for number, recipe in enumerate(POLISH.get(preset, ())):
+        student, teacher = (
+            Network(catalog.download(source), rank, source.adapter) for rank in (recipe.rank, 0)
+        )
+        tune(student, teacher, bots, recipe, checkpoints / f"{preset}-polish-{number}.safetensors")
+        adapter.save(student.adapter(), source.adapter)
 
 
 def make_judge(preset: str, bots: list[Bot]) -> None:

@@ -4,12 +4,12 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 from tokenizers import Tokenizer
 
 from intentrec.encoder.views import ACTS
 from pretraining.corpus import NEAR_KINDS, Bot, Meaning, Span, chatter
+from pretraining.network import grouped
 from pretraining.variation import Variation
 
 KINDS = ("own", *NEAR_KINDS, "unrelated")
@@ -19,9 +19,6 @@ AUTHORS_EXAMPLES = 4
 _ACT_OF_KIND = {"about": "ask", "report": "tell", "declined": "decline"}
 _MEANINGS, _QUERIES, _NEAR_MISSES, _UNRELATED = 8, 4, 5, 24
 _LOOK_ALIKES, _MASHED = 2, 3
-_LONGEST = 80
-# Texts are padded in three groups, so that short ones cost little.
-_GROUPS = (0.55, 0.87)
 
 
 class Item(NamedTuple):
@@ -38,10 +35,8 @@ class Item(NamedTuple):
 class Episodes(torch.utils.data.IterableDataset[dict[str, Any]]):
     """`mix` says how many bots of each source a batch has. A step's batch depends on its number alone."""
 
-    def __init__(
-        self, bots: Sequence[Bot], mix: dict[str, int], steps: range, student: Tokenizer, teacher: Tokenizer
-    ) -> None:
-        self._mix, self._steps, self._student, self._teacher = mix, steps, student, teacher
+    def __init__(self, bots: Sequence[Bot], mix: dict[str, int], steps: range, tokenizer: Tokenizer) -> None:
+        self._mix, self._steps, self._tokenizer = mix, steps, tokenizer
         usable = [bot for bot in bots if not bot.held_out]
         self._bots = {source: [bot for bot in usable if bot.source == source] for source in mix}
         self._weights = {
@@ -53,8 +48,6 @@ class Episodes(torch.utils.data.IterableDataset[dict[str, Any]]):
         self._idle = [(text, None) for text in chatter("unrelated")] + [
             (t, "tell") for t in chatter("stories")
         ]
-        for tokenizer in (student, teacher):
-            tokenizer.enable_truncation(_LONGEST)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         worker = torch.utils.data.get_worker_info()
@@ -91,13 +84,15 @@ class Episodes(torch.utils.data.IterableDataset[dict[str, Any]]):
         draw, vary, act = self._draw, self._vary, meaning.act
         refuses = UNKNOWN if bot.source == "public" else int(act == "decline")
         messages = draw.sample(meaning.messages, min(len(meaning.messages), 16))
-        if bot.source in ("bots", "languages", "slots") and draw.random() < 0.6:
+        if bot.source in ("bots", "desks", "languages", "slots") and draw.random() < 0.6:
             messages.sort(key=lambda message: message not in meaning.messages[:AUTHORS_EXAMPLES])
         size = draw.choice((2, 3, 3, 4))
         examples, queries = messages[:size], messages[size:]
         queries = draw.sample(queries, min(len(queries), _QUERIES if meaning.near or bot.marked else 3))
-        if meaning.name and bot.source != "public" and draw.random() < 0.6:
-            yield Item(meaning.name, meaning.name, number, example=True, refuses=UNKNOWN)
+        if meaning.name:
+            name = vary.named(bot, meaning)
+            example = bot.source != "public" and draw.random() < 0.6
+            yield Item(name, name, number, "own", example, None, UNKNOWN)
 
         def varied(text: str, kind: str, said: str | None, refusing: int) -> Item:
             padded = text if act == "social" else vary.padded(text, bot.language)
@@ -130,7 +125,7 @@ class Episodes(torch.utils.data.IterableDataset[dict[str, Any]]):
             yield Item(wanted, vary.typed(both), number, "own", False, act, 1)
 
     def _tensors(self, items: list[Item]) -> dict[str, Any]:
-        encoded = self._student.encode_batch([item.text for item in items])
+        encoded = self._tokenizer.encode_batch([item.text for item in items])
         slots: dict[tuple[int, str], int] = {}
         tokens = []  # (item, position, slot or OUTSIDE, whether its value is refused)
         for row, (item, encoding) in enumerate(zip(items, encoded, strict=True)):
@@ -140,8 +135,8 @@ class Episodes(torch.utils.data.IterableDataset[dict[str, Any]]):
                     slot = slots.setdefault((item.meaning, span.slot), len(slots)) if span else OUTSIDE
                     tokens.append((row, position, slot, span.refused if span else UNKNOWN))
         return {
-            "student": grouped([encoding.ids for encoding in encoded]),
-            "teacher": grouped([e.ids for e in self._teacher.encode_batch_fast([i.clean for i in items])]),
+            "ids": grouped([encoding.ids for encoding in encoded]),
+            "clean": [item.clean for item in items],
             "meaning": torch.tensor([item.meaning for item in items]),
             "kind": torch.tensor([KINDS.index(item.kind) for item in items]),
             "example": torch.tensor([item.example for item in items]),
@@ -150,15 +145,3 @@ class Episodes(torch.utils.data.IterableDataset[dict[str, Any]]):
             "tokens": torch.tensor(tokens, dtype=torch.long).reshape(-1, 4),
             "slot_meaning": torch.tensor([meaning for meaning, _ in slots], dtype=torch.long),
         }
-
-
-def grouped(ids: list[list[int]]) -> list[torch.Tensor]:
-    """Where each text has gone, then the texts in groups of like length, padded with -1."""
-    order = np.argsort([len(row) for row in ids], kind="stable")
-    groups = [torch.from_numpy(order.argsort())]
-    for rows in filter(len, np.split(order, [int(share * len(ids)) for share in _GROUPS])):
-        padded = np.full((len(rows), len(ids[rows[-1]])), -1)
-        for at, row in enumerate(rows):
-            padded[at, : len(ids[row])] = ids[row]
-        groups.append(torch.from_numpy(padded))
-    return groups

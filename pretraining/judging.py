@@ -16,7 +16,8 @@ from intentrec.intents.scoring import Scorer
 from intentrec.intents.train import fit_intents
 from pretraining.trials import Query, Trial
 
-# The traffic that a confidence assumes. A bot with many intents serves most of what is near them.
+# The traffic that a confidence assumes. A bot with many intents serves most of what is near them, unless it
+# is a help desk, which gets every matter that its customers have.
 TRAFFIC = {"own": 0.58, "declined": 0.05, "near": 0.3, "unrelated": 0.07}
 _FEW_INTENTS = 8
 
@@ -35,18 +36,21 @@ class Cases(NamedTuple):
     evidence: Tensor  # (queries, candidates, rows of evidence)
     right: Tensor  # (queries, candidates, outcomes + 1): which outcomes are; none, past the bot's last intent
     weights: Tensor
+    traits: Tensor  # (queries, traits of the bot)
 
 
 def gather(trials: Iterable[Trial], encoder: Encoder) -> Cases:
     cached, draw = CachedEncoder(encoder), np.random.default_rng(0)
-    evidence, right, weights = [], [], []
+    evidence, right, weights, traits = [], [], [], []
     for trial in trials:
         meta, arrays = fit_intents(trial.bot.spec(), cached, {})["intents"]
         embedder, scorer = Embedder(arrays), Scorer(arrays)
         groups = [query.kind if query.kind in TRAFFIC else "near" for query in trial.queries]
         sizes = Counter(groups)
-        shares = TRAFFIC | {"near": TRAFFIC["near"] * min(1, _FEW_INTENTS / scorer.intents)}
+        uncovered = 1 if trial.shape == "desk" else min(1, _FEW_INTENTS / scorer.intents)
+        shares = TRAFFIC | {"near": TRAFFIC["near"] * uncovered}
         weights += [shares[group] / sizes[group] for group in groups]
+        traits += [arrays["traits"][: judge.BOT_TRAITS, 0]] * len(groups)
         texts = [query.text for query in trial.queries]
         for query, features in zip(trial.queries, cached.stream(texts), strict=True):
             found = scorer.evidence(scorer.likeness(embedder(query.text, features))).T
@@ -58,9 +62,7 @@ def gather(trials: Iterable[Trial], encoder: Encoder) -> Cases:
             right.append(
                 np.pad([_right(query, meta["names"][label], trial.shape) for label in chosen], padding)
             )
-    return Cases(
-        torch.from_numpy(np.stack(evidence)), torch.from_numpy(np.stack(right)), torch.tensor(weights)
-    )
+    return Cases(*(torch.from_numpy(np.stack(part)) for part in (evidence, right, weights, traits)))
 
 
 def _right(query: Query, intent: str, shape: str) -> np.ndarray:
@@ -75,10 +77,12 @@ def _right(query: Query, intent: str, shape: str) -> np.ndarray:
 def fit(cases: Cases, *, hidden: bool) -> dict[str, np.ndarray]:
     """Without a hidden layer it is linear, and tells only whether a text is about an intent."""
     torch.manual_seed(0)
-    rows = cases.evidence.flatten(0, 1)
-    mean, spread = rows.mean(0), rows.std(0).where(rows.std(0) > 1e-6, torch.inf)
-    evidence, outcomes = (cases.evidence - mean) / spread, len(judge.OUTCOMES)
+    mean, spread = _moments(cases.evidence.flatten(0, 1))
+    usual, variety = _moments(cases.traits)
+    evidence, traits = (cases.evidence - mean) / spread, (cases.traits - usual) / variety
+    outcomes, kinds = len(judge.OUTCOMES), judge.LIKENESSES if hidden else judge.PLAIN_LIKENESSES
     weights = {"direct": torch.zeros(outcomes, len(mean)), "bias": torch.full((outcomes, 1), -4.0)}
+    weights |= {"leads": torch.zeros(judge.BOT_TRAITS, kinds), "leads_bias": torch.zeros(kinds)}
     right, shares = cases.right, cases.weights
     if hidden:
         weights["hidden"] = torch.randn(_HIDDEN, len(mean)) / len(mean) ** 0.5
@@ -89,9 +93,10 @@ def fit(cases: Cases, *, hidden: bool) -> dict[str, np.ndarray]:
     optimizer = torch.optim.AdamW(
         [tensor.requires_grad_() for tensor in weights.values()], weight_decay=_DECAY
     )
-    for step in range(_STEPS):
-        batch = torch.multinomial(shares, _BATCH, replacement=True)
+    for step, batch in enumerate(torch.multinomial(shares, _STEPS * _BATCH, replacement=True).split(_BATCH)):
         odds = judge.judge(weights, evidence[batch].flatten(0, 1).T).T.reshape(_BATCH, _CANDIDATES, outcomes)
+        leads = judge.leads(torch, weights, traits[batch])
+        odds[..., judge.ASKS] += judge.trailing(torch, leads, cases.evidence[batch].mT)
         _loss(odds, right[batch]).backward()
         optimizer.param_groups[0]["lr"] = _RATE * (1 - step / _STEPS)
         optimizer.step()
@@ -100,9 +105,16 @@ def fit(cases: Cases, *, hidden: bool) -> dict[str, np.ndarray]:
     for matrix, bias in (("direct", "bias"), ("hidden", "hidden_bias"))[: 1 + hidden]:
         weights[matrix] /= spread
         weights[bias] -= weights[matrix] @ mean[:, None]
+    weights["leads"] /= variety[:, None]
+    weights["leads_bias"] -= usual @ weights["leads"]
     if not hidden:
         weights["direct"][judge.DECLINES :], weights["bias"][judge.DECLINES :] = 0, judge.NEVER
     return {name: tensor.numpy() for name, tensor in weights.items()}
+
+
+def _moments(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """Each column's mean and spread. One that never varies gets no weight."""
+    return rows.mean(0), rows.std(0).where(rows.std(0) > 1e-6, torch.inf)
 
 
 def _loss(odds: Tensor, right: Tensor) -> Tensor:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import torch
 import transformers
 from tokenizers import Tokenizer
@@ -11,7 +12,9 @@ from torch.nn.utils import parametrize
 
 from intentrec.encoder import adapter, views
 
-_TOKEN_WIDTH = 128
+_TOKEN_WIDTH, _LONGEST = 128, 80
+# Texts are padded in groups of like length, so that short ones cost little.
+_GROUPS = (0.25, 0.5, 0.7, 0.85, 0.95)
 
 
 class Output(NamedTuple):
@@ -37,6 +40,7 @@ class Network(nn.Module):
         super().__init__()
         self.tokenizer = Tokenizer.from_file(str(base / "tokenizer.json"))
         self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(_LONGEST)
         # For short texts on a CPU, the fused kernel is many times slower than its parts.
         attention = None if torch.cuda.is_available() else "eager"
         self.model = transformers.AutoModel.from_pretrained(
@@ -66,7 +70,7 @@ class Network(nn.Module):
             )
 
     def forward(self, groups: list[Tensor]) -> Output:
-        """`groups` are as `episodes.grouped` gives them."""
+        """`groups` are as `grouped` gives them."""
         places, *padded = groups
         firsts, means, tokens = [], [], []
         with parametrize.cached(), torch.autocast(places.device.type, torch.bfloat16):
@@ -104,3 +108,32 @@ class Network(nn.Module):
         for name, change in self._changes.items():
             arrays |= {name + adapter.UP: change.up, name + adapter.DOWN: change.down}
         return arrays
+
+
+class Teacher:
+    """A frozen network that reads each text once."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self._read: dict[str, tuple[Tensor, Tensor]] = {}
+
+    @torch.no_grad()
+    def __call__(self, texts: list[str]) -> Output:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._read]:
+            groups = grouped([encoding.ids for encoding in self.network.tokenizer.encode_batch_fast(new)])
+            output = self.network([group.to(self.network.model.device) for group in groups])
+            self._read.update(zip(new, zip(output.means, output.views, strict=True), strict=True))
+        means, seen = map(torch.stack, zip(*(self._read[text] for text in texts), strict=True))
+        return Output(means, seen, torch.empty(0))
+
+
+def grouped(ids: list[list[int]]) -> list[Tensor]:
+    """Where each text has gone, then the texts in groups of like length, padded with -1."""
+    order = np.argsort([len(row) for row in ids], kind="stable")
+    groups = [torch.from_numpy(order.argsort())]
+    for rows in filter(len, np.split(order, [int(share * len(ids)) for share in _GROUPS])):
+        padded = np.full((len(rows), len(ids[rows[-1]])), -1)
+        for at, row in enumerate(rows):
+            padded[at, : len(ids[row])] = ids[row]
+        groups.append(torch.from_numpy(padded))
+    return groups

@@ -12,6 +12,30 @@ from pretraining.variation import Variation
 _QUERIES, _UNRELATED = 150, 12
 
 
+class _Shape(NamedTuple):
+    share: int  # of the trials
+    source: str
+    joined: tuple[int, ...] = ()  # how many bots it may be made of
+    kept: tuple[float, ...] = (0.17, 0.5, 0.8, 1, 1, 1, 1)  # the share of their meanings that it may have
+    sizes: tuple[int, ...] = (1, 2, 3, 4, 4, 4, 4, 5, 5, 6, 7)  # how many examples an intent may have
+
+
+_MANY = 3, 5, 5, 10, 10, 10, 20, 50, 100
+_SHAPES = {
+    "small": _Shape(8, "bots"),
+    "grown": _Shape(2, "bots", (2, 4, 8, 20)),
+    "denied": _Shape(2, "denials", (1, 2, 4, 8, 20)),
+    "family": _Shape(2, "families", kept=(0.3, 0.5, 0.7)),
+    "broad": _Shape(2, "families", (4, 8, 16), (0.75,), _MANY),
+    "valued": _Shape(2, "slots", (1, 1, 2, 4), (0.6, 0.8, 1, 1), (4, 5, 5, 8, 12)),
+    "desk": _Shape(3, "desks", (), (0.3, 0.6, 0.8, 1, 1), (2, 4, 4, 6, 8, 10, 14)),
+    "public": _Shape(5, "public", (), (0.3, 0.6, 0.8, 0.8), _MANY),
+    "large": _Shape(2, "public", (4, 8), (0.85,), _MANY[:-2]),
+    "named": _Shape(2, "desks", (1, 2, 4), (0.8, 1), (0, 0, 1)),
+    "foreign": _Shape(12, "languages"),
+}
+
+
 class Query(NamedTuple):
     text: str
     intent: str | None  # the intent that it asks for, or is a near miss of
@@ -33,8 +57,9 @@ class Trials:
         self._unrelated = chatter("unrelated") + chatter("stories") + [self._vary.mashed() for _ in range(60)]
         talk = ([m for m in bot.meanings if m.act == "social"] for bot in self._of["bots"])
         self._talk = [meanings for meanings in talk if len(meanings) > 2]
-        self._shapes = {"small": 8, "denied": 2, "grown": 2, "family": 2, "broad": 1, "public": 5, "large": 1}
-        self._shapes |= {"foreign": 12} if multilingual else {}
+        self._shapes = {
+            name: shape.share for name, shape in _SHAPES.items() if multilingual or name != "foreign"
+        }
 
     def draw(self, count: int) -> Iterator[Trial]:
         for shape in self._draw.choices([*self._shapes], [*self._shapes.values()], k=count):
@@ -42,54 +67,25 @@ class Trials:
 
     def _meanings(self, shape: str) -> tuple[list[Meaning], list[Meaning], Bot]:
         """The intents, the meanings that the bot lacks, and the data that they are from."""
-        draw = self._draw
-        source = {
-            "small": "bots",
-            "denied": "denials",
-            "grown": "bots",
-            "foreign": "languages",
-            "public": "public",
-            "large": "public",
-        }
-        bots = self._of[source.get(shape, "families")]
-        (bot,) = draw.choices(bots, [len(bot.meanings) ** 0.5 for bot in bots])
-        meanings = draw.sample(bot.meanings, len(bot.meanings))
-        if shape in ("grown", "denied", "large"):
-            others = draw.sample(
-                bots, min(len(bots), draw.choice((2, 4, 8, 20) if shape != "large" else (4, 8)))
-            )
-            meanings = list({m.name.lower(): m for other in others for m in other.meanings}.values())
-            draw.shuffle(meanings)
-        if shape == "broad":
-            wanted = ("do", "ask", "problem")
-            meanings = [
-                Meaning(
-                    family.title,
-                    None,
-                    [text for m in family.meanings if m.act in wanted for text in m.messages],
-                )
-                for family in draw.sample(bots, draw.choice((4, 8, 16)))
-            ]
+        draw, bots = self._draw, self._of[_SHAPES[shape].source]
+        (bot,) = chosen = draw.choices(bots, [len(bot.meanings) ** 0.5 for bot in bots])
+        if joined := _SHAPES[shape].joined:
+            chosen = draw.sample(bots, min(len(bots), draw.choice(joined)))
+        found = map(_as_one, chosen) if shape == "broad" else (m for bot in chosen for m in bot.meanings)
+        meanings = list({meaning.name.lower(): meaning for meaning in found}.values())
+        draw.shuffle(meanings)
         if shape in ("small", "grown") and draw.random() < 0.4:
             # Most bots greet or thank, and lack other small talk.
             talk = draw.choice(self._talk)
             social = draw.sample(talk, len(talk))
             count = draw.randint(1, 3)
             return [*meanings[: max(1, len(meanings) - 2)], *social[:count]], social[count:], bot
-        share = {
-            "family": (0.3, 0.5, 0.7),
-            "public": (0.3, 0.6, 0.8, 0.8),
-            "large": (0.85,),
-            "broad": (0.75,),
-        }
-        kept = max(1, round(len(meanings) * draw.choice(share.get(shape, (0.17, 0.5, 0.8, 1, 1, 1, 1)))))
+        kept = max(1, round(len(meanings) * draw.choice(_SHAPES[shape].kept)))
         return meanings[:kept], meanings[kept:], bot
 
     def _trial(self, shape: str, meanings: list[Meaning], lacking: list[Meaning], data: Bot) -> Trial:
         draw = self._draw
-        many = shape in ("public", "large", "broad")
-        size = draw.choice((3, 5, 5, 10, 10, 10, 20, 50) if many else (1, 2, 3, 4, 4, 4, 4, 5, 5, 6, 7))
-        size *= draw.random() > 0.04
+        size = draw.choice(_SHAPES[shape].sizes) * (draw.random() > 0.05)
         bot, inside = IntentRec(language=data.language), []
         outside = [Query(message.text, None, "sibling") for m in lacking for message in m.messages[:12]]
         for number, meaning in enumerate(meanings):
@@ -128,3 +124,9 @@ class Trials:
         if self._draw.random() < 0.7:
             return query
         return query._replace(text=self._vary.typed(self._vary.padded(query.text, language)))
+
+
+def _as_one(family: Bot) -> Meaning:
+    """A broad intent, for all that a family's messages want."""
+    wanted = (meaning for meaning in family.meanings if meaning.act in ("do", "ask", "problem"))
+    return Meaning(family.title, None, [message for meaning in wanted for message in meaning.messages])

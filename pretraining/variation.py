@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from intentrec.text import spoken
 from pretraining.corpus import Bot, Meaning, Message, Span, chatter
 
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -76,6 +77,18 @@ class Variation:
             opener, closer = draw.choice(self._openers), draw.choice(self._closers)
             text = self.joined(draw.choice(([opener, text], [text, closer], [opener, text, closer])))
         return text
+
+    def named(self, bot: Bot, meaning: Meaning) -> str:
+        """Its name as a programmer might have it: verb last, after an area, or with words run together."""
+        draw, words = self._draw, spoken(meaning.name).split()
+        if bot.source != "public" and bot.language == "en":
+            if meaning.act == "do" and draw.random() < 0.25:
+                words = words[1:] + words[:1]
+            if draw.random() < 0.15:
+                words = [draw.choice(spoken(bot.title).split()), *words]
+            if draw.random() < 0.08:
+                words = [*words[:-2], "".join(words[-2:])]
+        return " ".join(words)
 
     def joined(self, parts: Sequence[str]) -> str:
         heads = (

@@ -34,7 +34,7 @@ _STEP_TOWARDS = 0.05
 _STEP_AWAY = 0.02
 
 
-class Generated(NamedTuple):
+class Rewording(NamedTuple):
     intent: str
     source: Sentence
     sentence: Sentence
@@ -101,7 +101,7 @@ def _titles(intent: IntentSpec) -> list[str]:
     return [name, intent.description] if intent.description else [name]
 
 
-def generate(spec: Spec, encoder: catalog.Source) -> tuple[list[Generated], int]:
+def generate(spec: Spec, encoder: catalog.Source) -> tuple[list[Rewording], int]:
     """For each declared sentence, up to the scaling factor of similar ones, and as many dissimilar.
 
     With them comes the number of texts that the encoder had to see.
@@ -138,7 +138,7 @@ def _sources(intent: IntentSpec, limit: int, language: str) -> list[_Source]:
 
 def _for_intent(
     index: int, intent: IntentSpec, sources: list[_Source], factor: int, borders: _Borders, memo: Memo
-) -> tuple[list[Generated], list[Generated]]:
+) -> tuple[list[Rewording], list[Rewording]]:
     """The similar sentences and the dissimilar ones, each source's best first."""
     # A listed value in literal text would teach the slot model to pass it over.
     values = {
@@ -148,7 +148,7 @@ def _for_intent(
         for text in (value, *others)
     }
     seen: set[str] = set()
-    kinds: tuple[list[list[Generated]], ...] = [], []
+    kinds: tuple[list[list[Rewording]], ...] = [], []
     for source, found in zip(sources, _variants(sources, factor + _SPARE, memo), strict=True):
         text = source.example.text
         made = [(variant, grammar.apply(text, variant.edits)) for variant in found]
@@ -160,7 +160,7 @@ def _for_intent(
             is_new = key not in seen and key not in borders.declared
             if allowed and is_new and values.isdisjoint(variant.phrases) and len(kept) < factor:
                 seen.add(key)
-                kept.append(Generated(intent.name, source.sentence, sentence, variant.similar))
+                kept.append(Rewording(intent.name, source.sentence, sentence, variant.similar))
     return list(in_turn(kinds[0])), list(in_turn(kinds[1]))
 
 
@@ -185,7 +185,7 @@ def _rewritten(source: _Source, variant: Variant) -> Iterator[str | Gap]:
             yield grammar.apply(part, variant.edits, offset)
 
 
-def _balanced(by_intent: tuple[list[Generated], ...], factor: int) -> Iterator[Generated]:
+def _balanced(by_intent: tuple[list[Rewording], ...], factor: int) -> Iterator[Rewording]:
     """No intent gets more than the median one, or large and wordy intents would outgrow the rest."""
     yields = [len(made) for made in by_intent if made]
     quota = max(factor, statistics.median_low(yields or [0]))

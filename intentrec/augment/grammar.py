@@ -9,8 +9,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from intentrec.lang.en import word_classes as en
+from intentrec.text import Offsets
 
-Span = tuple[int, int]
 Edit = tuple[int, int, str]
 
 _TOKEN = re.compile(r"\w+(?:['’@./:-]\w+)*|[^\w\s]")
@@ -74,9 +74,9 @@ class Word(NamedTuple):
         return tag.startswith("VB") and set(opening) <= en.BEFORE_REQUEST
 
 
-def content_words(text: str, slots: Sequence[Span]) -> list[Word]:
+def content_words(text: str, slots: Sequence[Offsets]) -> list[Word]:
     """The words that may be replaced, in order. A pair comes before its first word."""
-    spans: list[Span] = []
+    spans: list[Offsets] = []
     tokens: list[str] = []
     for match in _TOKEN.finditer(text):
         spans.append(match.span())
@@ -100,7 +100,7 @@ def content_words(text: str, slots: Sequence[Span]) -> list[Word]:
     return words
 
 
-def replace(text: str, word: Word, phrase: str, slots: Sequence[Span]) -> list[Edit]:
+def replace(text: str, word: Word, phrase: str, slots: Sequence[Offsets]) -> list[Edit]:
     """The edits that put a phrase in the word's place, in its case and with the right article."""
     edits = [(word.start, word.end, _in_case_of(text[word.start : word.end], phrase))]
     article = _ARTICLE.search(text, 0, word.start)

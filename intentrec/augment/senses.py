@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from intentrec.augment import grammar, lesk, wordnet
-from intentrec.augment.grammar import Span, Word
+from intentrec.augment.grammar import Word
 from intentrec.augment.memo import Memo, Vectors
 from intentrec.augment.wordnet import Sense
+from intentrec.text import Offsets
 
 # Of each vote, as benchmarks/word_senses.py chooses them on its tuning half.
 WEIGHTS = 1.0, 20.0, 1.0
@@ -22,7 +23,7 @@ class Choice(NamedTuple):
     senses: list[Sense]
 
 
-def choices(text: str, slots: Sequence[Span], memo: Memo) -> list[Choice]:
+def choices(text: str, slots: Sequence[Offsets], memo: Memo) -> list[Choice]:
     """The content words outside slots that WordNet has, each with the senses that its place allows."""
     words = grammar.content_words(text, slots)[: 2 * _MAX_WORDS]
     listed = memo.values("word", [word.phrase for word in words], wordnet.look_up)

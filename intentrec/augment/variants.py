@@ -8,10 +8,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from intentrec.augment import grammar, senses
-from intentrec.augment.grammar import Edit, Span, Word
+from intentrec.augment.grammar import Edit, Word
 from intentrec.augment.memo import Memo, Vectors, unit_mean
 from intentrec.augment.senses import Choice
 from intentrec.encoder.network import Features
+from intentrec.text import Offsets
 
 T = TypeVar("T")
 
@@ -40,7 +41,7 @@ class Variant(NamedTuple):
     edits: list[Edit]
 
 
-def variants(text: str, slots: Sequence[Span], count: int, memo: Memo) -> list[Variant]:
+def variants(text: str, slots: Sequence[Offsets], count: int, memo: Memo) -> list[Variant]:
     """Up to `count` of each kind, the best first."""
     (source,) = memo.features([text])
     synonyms, antonyms = [], []
@@ -84,7 +85,7 @@ def _replacements(text: str, choice: Choice, memo: Memo) -> list[_Replacement]:
 
 
 def _fitting(
-    text: str, slots: Sequence[Span], source: Features, word: Word, options: list[_Replacement], memo: Memo
+    text: str, slots: Sequence[Offsets], source: Features, word: Word, options: list[_Replacement], memo: Memo
 ) -> list[Variant]:
     """The variants whose new word plays the part of the old, best first.
 

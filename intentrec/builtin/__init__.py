@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cache, lru_cache
 from importlib import import_module
 
-from intentrec.builtin.query import Match, Query, Text, split_tag, words_of
+from intentrec.builtin.search import Match, Search, Text, split_tag, words_of
 from intentrec.errors import IntentRecError
 from intentrec.text import encodable
 
@@ -75,10 +75,10 @@ def find(
     where the text holds no full one. With `proposals`, the matches that are not `sure` come too.
     """
     read = _reader(kind, language)
-    query = Query(kind, _text(encodable(text), language), now, future=prefer != "past", bare=False)
-    matches = list(read(query))
+    search = Search(kind, _text(encodable(text), language), now, future=prefer != "past", bare=False)
+    matches = list(read(search))
     if expected and not any(match.sure for match in matches):
-        return [replace(match, sure=True) for match in read(query._replace(bare=True))]
+        return [replace(match, sure=True) for match in read(search._replace(bare=True))]
     return [match for match in matches if match.sure or proposals]
 
 
@@ -91,10 +91,10 @@ def samples(kind: str, language: str) -> tuple[str, ...]:
 
 
 @cache
-def _reader(kind: str, language: str) -> Callable[[Query], Iterable[Match]]:
+def _reader(kind: str, language: str) -> Callable[[Search], Iterable[Match]]:
     check(kind, language)
     module = import_module(f"{__name__}.{_MODULES[kind]}")
-    read: Callable[[Query], Iterable[Match]] = getattr(module, f"find_{kind}")
+    read: Callable[[Search], Iterable[Match]] = getattr(module, f"find_{kind}")
     return read
 
 

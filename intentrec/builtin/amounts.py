@@ -7,29 +7,29 @@ from itertools import pairwise
 from typing import Any
 
 from intentrec.builtin.numerals import EXACT, Numeral, numerals, scaled, spelled_numbers, with_fraction
-from intentrec.builtin.query import Match, Query, Text, compiled
+from intentrec.builtin.search import Match, Search, Text, compiled
 from intentrec.values import Money, Temperature
 
 _LATIN = "a-zà-öø-ÿ"
 _SCALE = r"(?:cel[sc]ius|cent[ií]gra[dt]\w{0,2}|fah?renheit|kelvins?)\b"
 
 
-def find_number(query: Query) -> Iterator[Match]:
-    text = query.text
+def find_number(search: Search) -> Iterator[Match]:
+    text = search.text
     for numeral in numerals(text):
-        if _stands_alone(text, numeral) and (query.bare or not _is_only_a_word(text, numeral)):
+        if _stands_alone(text, numeral) and (search.bare or not _is_only_a_word(text, numeral)):
             start, end, value = numeral
             yield Match(start, end, int(value) if value.as_tuple().exponent == 0 else value)
 
 
-def find_ordinal(query: Query) -> list[Match]:
-    text = query.text
+def find_ordinal(search: Search) -> list[Match]:
+    text = search.text
     # A dot that ends the text ends its sentence.
     ending = rf"(?!\.(?! \w))(?:{text.amounts.ordinal})"
-    in_digits = rf"(?<![\w.,:])(\d{{1,9}})(?:{ending}){'?' if query.bare else ''}(?![\w:]|[.,]\d)"
+    in_digits = rf"(?<![\w.,:])(\d{{1,9}})(?:{ending}){'?' if search.bare else ''}(?![\w:]|[.,]\d)"
     found = [Match(*run.span(), int(run[1])) for run in compiled(in_digits).finditer(text.folded)]
     for start, end, digits, ordinal in spelled_numbers(text):
-        if digits.isdigit() and (query.bare or ordinal) and not text.around(text.amounts.no_rank, start):
+        if digits.isdigit() and (search.bare or ordinal) and not text.around(text.amounts.no_rank, start):
             found.append(Match(start, end, int(digits)))
     return sorted(found, key=lambda match: match.start)
 
@@ -49,9 +49,9 @@ def _is_only_a_word(text: Text, numeral: Numeral) -> bool:
     return bool(is_article or text.before(rf"\b(?:{text.amounts.only_a_word})", numeral.end))
 
 
-def find_percentage(query: Query) -> list[Match]:
+def find_percentage(search: Search) -> list[Match]:
     """The value counts hundredths: "20%" is 20."""
-    text = query.text
+    text = search.text
     unit = rf"[ -]{{0,2}}(?:%|(?:{text.amounts.percent})\b)"
     amounts = numerals(text)
     found = (
@@ -60,8 +60,8 @@ def find_percentage(query: Query) -> list[Match]:
     return with_unitless(text, found, amounts, Decimal())
 
 
-def find_temperature(query: Query) -> list[Match]:
-    text = query.text
+def find_temperature(search: Search) -> list[Match]:
+    text = search.text
     amounts = [amount for amount in numerals(text) if not text.before("[a-z]", amount.start)]
     return with_unitless(text, _temperatures(text, amounts), amounts, Temperature(Decimal(), None))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from intentrec.builtin.query import Match, Query, Text, compiled, country
+from intentrec.builtin.search import Match, Search, Text, compiled, country
 
 if TYPE_CHECKING:
     from phonenumbers import PhoneNumberMatch
@@ -24,18 +24,18 @@ _URL = (
 )
 
 
-def find_email(query: Query) -> Iterator[Match]:
-    text = query.text
+def find_email(search: Search) -> Iterator[Match]:
+    text = search.text
     if "@" in text.folded:
         for address in compiled(_EMAIL).finditer(text.folded):
             mailbox = text.typed[address.start() : address.start(1) - 1]
             yield Match(*address.span(), f"{mailbox}@{address[1]}")
 
 
-def find_url(query: Query) -> Iterator[Match]:
-    text = query.text
+def find_url(search: Search) -> Iterator[Match]:
+    text = search.text
     if compiled(r"\w\.\w|://").search(text.folded):
-        pattern = _URL.replace("{endings}", "[a-z]{2,24}" if query.bare else _ENDINGS)
+        pattern = _URL.replace("{endings}", "[a-z]{2,24}" if search.bare else _ENDINGS)
         for address in compiled(pattern).finditer(text.folded):
             start, end = address.start(), address.start() + len(_trimmed(address[0]))
             yield Match(start, end, text.typed[start:end])
@@ -51,11 +51,11 @@ def _trimmed(url: str) -> str:
     return url[:end]
 
 
-def find_phone(query: Query) -> Iterator[Match]:
+def find_phone(search: Search) -> Iterator[Match]:
     """Numbers in E.164 form. A bare answer that fits no numbering plan keeps its digits."""
-    text = query.text
+    text = search.text
     for run in compiled(r"[+(]{0,2}\d(?:[ ()./-]{0,3}\d){6,}").finditer(text.folded):
-        if not query.bare:
+        if not search.bare:
             yield from _dialable(text, *run.span())
         elif len(digits := compiled(r"[^\d+]").sub("", run[0])) <= 16:
             yield Match(*run.span(), digits)

@@ -10,10 +10,10 @@ from babel.numbers import get_currency_name, get_territory_currencies
 
 from intentrec.builtin.amounts import with_unitless
 from intentrec.builtin.numerals import EXACT, Numeral, numerals, scaled
-from intentrec.builtin.query import (
+from intentrec.builtin.search import (
     WORD,
     Match,
-    Query,
+    Search,
     Text,
     compiled,
     country,
@@ -49,8 +49,8 @@ class _Mark(NamedTuple):
     code: str | None
 
 
-def find_money(query: Query) -> list[Match]:
-    text = query.text
+def find_money(search: Search) -> list[Match]:
+    text = search.text
     amounts = numerals(text)
     return with_unitless(text, _with_currency(text, amounts), amounts, Money(Decimal(), None))
 

@@ -9,7 +9,7 @@ from unicodedata import numeric
 
 from text_to_num import alpha2digit, find_numbers
 
-from intentrec.builtin.query import WORD, Text, as_meant, compiled, locale, words_of
+from intentrec.builtin.search import WORD, Text, as_meant, compiled, locale, words_of
 
 # The default context would round a long number to 28 digits.
 EXACT = Context(prec=MAX_PREC)

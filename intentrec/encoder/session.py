@@ -20,12 +20,15 @@ def cpu_features() -> list[str]:
     return sorted(name for name, present in __cpu_features__.items() if present)
 
 
-def open_session(graph: Path | bytes, provider: str = "CPUExecutionProvider") -> Session:
+def open_session(
+    graph: Path | bytes, provider: str = "CPUExecutionProvider", *, arena: bool = True
+) -> Session:
     """A session with no threads of its own: it survives a fork, and its sums never change order."""
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = arena
     if "AVX512VNNI" not in cpu_features():
         # There, x86 products of signed 8-bit weights can overflow. Unsigned ones are slower, but exact.
         options.add_session_config_entry("session.x64quantprecision", "1")

@@ -12,15 +12,13 @@ from intentrec.intents.judge import ASKS, DECLINES, MENTIONS
 from intentrec.intents.reading import CERTAIN, Reader, Reading
 from intentrec.lang.clauses import JOINT, SENTENCE_END
 from intentrec.result import Decision, Reason
+from intentrec.text import Offsets
 from intentrec.turn import Turn
 
 # An adapter has seen requests amid this many characters. A longer text is read a sentence at a time.
 LONGEST_STRETCH = 300
 # Naming what was declined or mentioned does no harm, so it takes less than an answer does.
 _NAMED = 0.15
-# Doing what was refused is this many times worse than not doing what was asked. An answer does no such harm,
-# so this holds in full only where half an intent's examples are commands.
-_HARM = 5
 # Each further part is one more chance of a false answer.
 _PER_LOG_PART = 0.7
 _MOST_CLAUSES, _MOST_PARTS = 6, 500
@@ -28,12 +26,10 @@ _HALF_A_REQUEST = -1.5
 _FIRST_WORD = re.compile(r"^\s*\S+\s")
 _WINDOW = re.compile(r"\S.{0,70}(?=\s|$)|\S{1,70}", re.DOTALL)
 
-Span = tuple[int, int]
-
 
 class Outcome(NamedTuple):
     reading: Reading  # what the answer rests on
-    context: Span  # where its values may stand
+    context: Offsets  # where its values may stand
     declined: int | None = None  # an intent that is turned down, there or elsewhere
 
 
@@ -142,14 +138,11 @@ class Decider:
         label = int(chances[DECLINES].argmax())
         if chances[DECLINES, label] <= _NAMED:
             return None
-        if reading.refuses:
-            commands = self._reader.scorer.share_of_commands(label)
-            chances[ASKS, label] /= 1 + (_HARM - 1) * min(2 * commands, 1)
         return (
             label if chances[DECLINES, label] > max(chances[ASKS].max(), chances[MENTIONS, label]) else None
         )
 
-    def _read(self, text: str, start: int, span: Span, turn: Turn) -> Reading:
+    def _read(self, text: str, start: int, span: Offsets, turn: Turn) -> Reading:
         return self._reader.read(text[span[0] : span[1]], turn, start + span[0])
 
 
@@ -177,14 +170,14 @@ def _aside(part: Reading, turn: Turn) -> bool:
     return part.social and turn.only is None
 
 
-def _spans(text: str, cuts: re.Pattern[str]) -> list[Span]:
+def _spans(text: str, cuts: re.Pattern[str]) -> list[Offsets]:
     edges = [0, *(edge for cut in cuts.finditer(text) for edge in cut.span()), len(text)]
     return [
         (start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()
     ]
 
 
-def _windows(text: str, start: int, end: int) -> Iterator[Span]:
+def _windows(text: str, start: int, end: int) -> Iterator[Offsets]:
     """A sentence that runs on is read in windows that overlap by half."""
     pieces = (
         [piece.span() for piece in _WINDOW.finditer(text, start, end)]

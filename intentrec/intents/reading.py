@@ -11,7 +11,7 @@ from intentrec.intents.declared import Declared, Skeleton, literal_keys
 from intentrec.intents.embedder import Embedder, Vector
 from intentrec.intents.judge import ASKS, DECLINES, MENTIONS, NEVER
 from intentrec.intents.scoring import Likeness, Scorer
-from intentrec.intents.typos import Speller
+from intentrec.intents.spelling import Speller
 from intentrec.lang.clauses import REFUSAL
 from intentrec.slots import SlotFiller
 from intentrec.storage.artifact import Artifact

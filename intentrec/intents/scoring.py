@@ -1,6 +1,7 @@
 """From a text's embedding to the evidence on each intent, and the judge's verdict on that."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -10,24 +11,33 @@ from numpy.typing import NDArray
 from intentrec.encoder import views
 from intentrec.intents import judge
 from intentrec.intents.embedder import Vector
+from intentrec.intents.products import Products
 
 _SHARPNESS = 2.0
 # The meaning's share of the cosine that the ridge sees.
-MEANING_SHARE = 0.3
+_MEANING_SHARE = 0.3
 # An excluded intent is a look-alike while its nearest example is less than this much nearer.
 _ALIKE_WITHIN = 0.1
-# Among many intents, the head tells them apart more finely than the judge does, so an intent loses the
-# log-odds by which it trails in fit and closeness. Among few, the head would go by topic.
-_HEAD_WEIGHTS = np.array([24, 18], np.float32)
-_MANY_INTENTS = 30
-_COMMANDS = [views.ACTS.index("do"), views.ACTS.index("decline")]
+# The ridge gives about zero to an intent that has no example near the text, so it is asked about these only.
+_NEAREST_INTENTS = 48
 _JUDGE = "judge."
-_PARTS = (*views.VIEWS, views.ACT_LOGITS)
 _TEXT = slice(views.ACT_LOGITS.start, views.REFUSES + 1)
+# The matrices of each intent's centre in each view, and of its acts.
+VIEW_CENTRES = dict(
+    zip(("meaning", "subject", "thing", "act"), (*views.VIEWS, views.ACT_LOGITS), strict=True)
+)
 
 
 def kernel(xp: ModuleType, cosines: Any) -> Any:
     return xp.exp(_SHARPNESS * (cosines - 1))
+
+
+def point(xp: ModuleType, embeddings: Any, width: int) -> Any:
+    """Unit vectors whose products are the cosines that the ridge sees. Views start at `width`."""
+    if embeddings.shape[-1] == width:
+        return embeddings
+    vectors, meanings = embeddings[..., :width], embeddings[..., width:][..., views.MEANING]
+    return xp.concatenate([vectors * (1 - _MEANING_SHARE) ** 0.5, meanings * _MEANING_SHARE**0.5], -1)
 
 
 class Likeness(NamedTuple):
@@ -41,46 +51,41 @@ class Likeness(NamedTuple):
 
 
 class Scorer:
-    """`vecdot` stands for large matrix products here because it never starts BLAS threads."""
-
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self._landmarks, self._centres = arrays["landmarks"], arrays["intent_centres"]
         self._coefficients, self._traits = arrays["coefficients"], arrays["traits"]
         self.labels = arrays["labels"]
-        self._meanings = arrays.get("meanings")
         # Under `augment`, the last landmarks are dissimilar sentences: their intents and least cosines.
         self._opposed, self._reach = arrays.get("opposed", ()), arrays.get("reach", ())
-        self._view_centres = [arrays["view_centres"][:, part].copy() for part in _PARTS if self.has_views]
         self._judge = {name.removeprefix(_JUDGE): arrays[name] for name in arrays if name.startswith(_JUDGE)}
-        self.intents, self._width = self._centres.shape
-        self._head_weights = _HEAD_WEIGHTS * min(1, self.intents / _MANY_INTENTS) ** 2
+        self.intents, self.width = arrays["intent_centres"].shape
+        self.has_views = "meanings" in arrays
+        parts = [("landmarks", slice(self.width)), ("intent_centres", slice(self.width))]
+        if self.has_views:
+            seen = {"meanings": views.MEANING} | {f"{name}_centres": at for name, at in VIEW_CENTRES.items()}
+            parts += [(name, slice(self.width + at.start, self.width + at.stop)) for name, at in seen.items()]
+        self._products = Products(arrays, parts)
 
-    @property
-    def has_views(self) -> bool:
-        return self._meanings is not None
-
-    def point(self, embedding: Vector) -> Vector:
-        """A unit vector. The product of two is a cosine like those of a `Likeness`."""
-        if not self.has_views:
-            return embedding
-        vector, meaning = embedding[: self._width], embedding[self._width :][views.MEANING]
-        return np.concatenate([vector * (1 - MEANING_SHARE) ** 0.5, meaning * MEANING_SHARE**0.5])
+    @cached_property
+    def _leads(self) -> Any:
+        return judge.leads(np, self._judge, self._traits[: len(self._judge["leads"]), 0])
 
     def likeness(self, embedding: Vector) -> Likeness:
-        vector, seen = embedding[: self._width], embedding[self._width :]
+        cosines, closeness, *seen = self._products(embedding)
         # The column past the None examples takes the landmarks that count as nobody's example.
-        table = np.zeros((judge.PLAIN_LIKENESSES + 5 * self.has_views, self.intents + 2), np.float32)
-        cosines = np.vecdot(self._landmarks, vector)
-        np.vecdot(self._centres, vector, out=table[judge.CLOSENESS, :-2])
-        if self._meanings is not None:
-            meanings = np.vecdot(self._meanings, seen[views.MEANING])
-            cosines += MEANING_SHARE * (meanings - cosines)
-            np.maximum.at(table[judge.PLAIN_LIKENESSES], self.labels, meanings)
-            for row, centres, part in zip(table[-len(_PARTS) :], self._view_centres, _PARTS, strict=True):
-                np.vecdot(centres, seen[part], out=row[:-2])
+        table = np.zeros((judge.PLAIN_LIKENESSES + len(seen), self.intents + 2), np.float32)
+        table[judge.CLOSENESS, :-2] = closeness
+        if seen:
+            cosines += _MEANING_SHARE * (seen[0] - cosines)
+            np.maximum.at(table[judge.PLAIN_LIKENESSES], self.labels, seen[0])
+            table[judge.PLAIN_LIKENESSES + 1 :, :-2] = seen[1:]
         np.maximum.at(table[judge.NEAREST], self.labels, cosines)
-        np.vecdot(self._coefficients, kernel(np, cosines), out=table[judge.FIT, :-1])
-        return Likeness(cosines, table[:, :-1], seen)
+        table = table[:, :-1]
+        near: slice | NDArray[np.intp] = slice(None)
+        if self.intents > 2 * _NEAREST_INTENTS:
+            near = table[judge.NEAREST].argpartition(-_NEAREST_INTENTS)[-_NEAREST_INTENTS:]
+        # Unlike `@`, `vecdot` never starts BLAS threads.
+        table[judge.FIT, near] = np.vecdot(self._coefficients[near], kernel(np, cosines))
+        return Likeness(cosines, table, embedding[self.width :])
 
     def evidence(self, likeness: Likeness) -> Vector:
         """As `judge` lays it out."""
@@ -96,18 +101,11 @@ class Scorer:
 
     def odds(self, likeness: Likeness, among: list[int] | None = None) -> Vector:
         """The judge's verdict on each intent, or on those `among` these."""
-        odds: Vector = judge.judge(self._judge, self.evidence(likeness))
-        heads = likeness.table[: judge.CLOSENESS + 1, :-1]
-        if among is not None:
-            odds, heads = odds[:, among], heads[:, among]
-        if self.has_views:
-            heads = self._head_weights @ heads
-            odds[judge.ASKS] += heads - heads.max()
+        evidence = self.evidence(likeness)
+        evidence = evidence if among is None else evidence[:, among]
+        odds: Vector = judge.judge(self._judge, evidence)
+        odds[judge.ASKS] += judge.trailing(np, self._leads, evidence)
         return odds
-
-    def share_of_commands(self, intent: int) -> float:
-        """The share of its examples that ask for something to be done or stopped, as far as is known."""
-        return float(self._view_centres[-1][intent, _COMMANDS].sum()) if self.has_views else 1.0
 
     def opposed(self, likeness: Likeness) -> int | None:
         """The intent that has a dissimilar sentence as the text's nearest landmark, and within its reach."""

@@ -13,8 +13,8 @@ from scipy.spatial.distance import squareform
 
 from intentrec import progress
 from intentrec.formats import Entry
-from intentrec.intents.attention import unit
-from intentrec.intents.embedder import Vector
+from intentrec.intents.embedder import Vector, unit
+from intentrec.intents.scoring import point
 from intentrec.parallel import map_on_cores
 from intentrec.parser import Parser
 from intentrec.text import MAX_EXAMPLE_LENGTH, sentence_key, stable_hash
@@ -120,7 +120,8 @@ def _read(model: Parser, entries: list[Counted]) -> tuple[list[Message], Vector]
         likeliest, nearest = [name for name, _ in ranking[:_OFFERED]], float(reading.likeness.cosines.max())
         refused = reason in ("declined", "mentioned")
         message = Message(text, logged, repeats, intent is not None, refused, confidence, likeliest, nearest)
-        return message, engine.reader.scorer.point(engine.reader.embedder(reading.text, reading.features))
+        embedding = engine.reader.embedder(reading.text, reading.features)
+        return message, point(np, embedding, engine.reader.scorer.width)
 
     batches = [entries[start : start + _BATCH] for start in range(0, len(entries), _BATCH)]
     tracked = progress.track(batches, "Reading the logs", len(batches))

@@ -10,7 +10,7 @@ from safetensors import numpy as safetensors
 from intentrec.storage.sealed import Sealed
 
 # Says whether stored data can be read. Raising it needs a migration from each released format.
-FORMAT = 2
+FORMAT = 3
 
 _SETTINGS, _WEIGHTS = "model.json", "weights.safetensors"
 

@@ -29,9 +29,9 @@ def test_a_single_run_has_its_accuracy_at_the_top_and_keeps_no_model(run, folder
 
 def test_a_curve_on_the_built_in_corpus(run, tmp_path):
     pytest.importorskip("matplotlib")
-    options = "--protocol sampling --domain utilities --sizes 2,8 --rounds 2 --no-negation --plot"
+    options = "--protocol sampling --domain utilities --sizes 2,20 --rounds 2 --no-negation --plot"
     done = run("bench", *options.split(), tmp_path / "curve.svg")
-    few, more = [line.split("|")[2] for line in done.stdout.splitlines() if line[:3] in ("| 2", "| 8")][:2]
+    few, more = [line.split("|")[2] for line in done.stdout.splitlines() if line.startswith("| 2")][:2]
     assert 40 < float(few.split("±")[0]) < float(more.split("±")[0])
     assert "model-written" in done.stdout
     assert "Peak MiB" in done.stdout

@@ -72,7 +72,8 @@ def test_big_intent_does_not_swallow_a_small_one():
     )
     bot = bot_of(pizza, Intent("cancel_order", ["cancel my order", "call off my order", "drop the order"]))
     texts = ["scrap my pizza order", "ditch my pizza", "order a pizza", "get me one huge tuna pizza to go"]
-    assert [r.intent for r in bot.parse_batch(texts)] == ["cancel_order"] * 2 + ["order_pizza"] * 2
+    assert [r.ranking[0][0] for r in bot.parse_batch(texts)] == ["cancel_order"] * 2 + ["order_pizza"] * 2
+    assert bot.parse(texts[0]).intent == "cancel_order"
 
 
 def test_unrelated_intents_leave_old_answers_alone(shop, declare_shop):

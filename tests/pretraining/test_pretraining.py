@@ -6,9 +6,9 @@ import pytest
 import torch
 
 from intentrec.encoder import adapter, catalog, views
+from intentrec.intents import judge
 from pretraining import corpus, judging, overlap, tuning
-from pretraining.episodes import grouped
-from pretraining.network import Network
+from pretraining.network import Network, grouped
 from pretraining.trials import Trials
 
 ROOT = Path(__file__).parents[2]
@@ -92,5 +92,8 @@ def test_a_judge_is_fitted_on_held_out_bots(bots, monkeypatch):
     encoder = catalog.load(catalog.sources("fast"))[0]
     cases = judging.gather(Trials(bots, multilingual=False).draw(4), encoder)
     weights = judging.fit(cases, hidden=True)
-    asks = judging.judge.judge(weights, cases.evidence[:, 0].T.numpy())[judging.judge.ASKS]
-    assert np.mean((asks > 0) == cases.right[:, 0, judging.judge.ASKS].numpy()) > 0.8
+    evidence = cases.evidence.mT.numpy()
+    odds = judge.judge(weights, evidence[..., 0].T)
+    odds[judge.ASKS] += judge.trailing(np, judge.leads(np, weights, cases.traits.numpy()), evidence)[:, 0]
+    outcomes = np.pad(odds, ((0, 1), (0, 0))).argmax(0)  # the last, at odds of 0, is "about something else"
+    assert np.mean((outcomes == judge.ASKS) == cases.right[:, 0, judge.ASKS].numpy()) > 0.8

@@ -11,7 +11,7 @@ from dataclasses import replace
 from datetime import date, datetime
 from itertools import pairwise
 
-from intentrec.builtin.query import Match, compiled
+from intentrec.builtin.search import Match, compiled
 from intentrec.builtin.when.days import DAY
 from intentrec.builtin.when.line import Line, on_line
 from intentrec.builtin.when.placing import Placed, as_range, place
@@ -30,7 +30,7 @@ def find_date(line: Line) -> Iterator[Match]:
     for moment, placed in _moments(line, map(_without_clock, _joined(line))):
         if moment.days_span[0] and (day := _single_day(placed)):
             yield _match(line, *moment.days_span, day)
-        elif _is_timestamp(moment) or (moment.instant and line.query.bare):
+        elif _is_timestamp(moment) or (moment.instant and line.search.bare):
             yield _match(line, moment.start, moment.end, placed.start.date())
 
 
@@ -40,7 +40,7 @@ def find_time(line: Line) -> Iterator[Match]:
     for moment, placed in _moments(line, found):
         if moment.clock and moment.start <= moment.clock_span[0] < moment.end:
             yield _match(line, *moment.clock_span, (placed.wall or placed.start).time())
-        elif _is_timestamp(moment) or (moment.instant and abs(placed.start - line.query.now) < DAY):
+        elif _is_timestamp(moment) or (moment.instant and abs(placed.start - line.search.now) < DAY):
             yield _match(line, moment.start, moment.end, placed.start.time())
 
 
@@ -126,7 +126,7 @@ def _joined(line: Line) -> list[Stretch]:
     if not both:
         return found
     pieces = [one for one in found if _is_precise(line, one.first)]
-    if line.query.kind == "datetime_range":
+    if line.search.kind == "datetime_range":
         # Only the piece with the time has the words that open and close the range.
         pieces = [one for one in found if one.first.clock] or found[-1:]
     return [piece._replace(first=_in_place_of(piece.first, both)) for piece in pieces]
@@ -150,5 +150,5 @@ def _in_place_of(piece: Moment, both: Moment) -> Moment:
 
 
 def _names_one_day(line: Line, moment: Moment) -> bool:
-    period = moment.days and moment.days.nearest(line.today, line.query.future)
+    period = moment.days and moment.days.nearest(line.today, line.search.future)
     return bool(period and period.is_one_day)

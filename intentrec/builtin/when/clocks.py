@@ -183,13 +183,13 @@ def _read_name(line: Line, position: int) -> tuple[int, tzinfo | None] | None:
         return unknown.end(), None
     word = line.word(position)
     if word in _KEYS:
-        key = "Europe/Dublin" if (word, line.query.text.region) == ("ist", "IE") else _KEYS[word]
+        key = "Europe/Dublin" if (word, line.search.text.region) == ("ist", "IE") else _KEYS[word]
         return line.skip(r"\w+ (?:(?:standard |daylight )?time )?", position), _zone(key)
     after = line.skip("[a-z]{2}[sd]?t ", position)
     if (
         after > position
         and not line.closes(position)
-        and line.query.text.is_code(*line.span(position, after))
+        and line.search.text.is_code(*line.span(position, after))
     ):
         return after, None  # Many abbreviations stand for several zones.
     place = line.match("([a-z]+(?: [a-z]+)??) (?:standard |daylight )?time ", position)

@@ -50,7 +50,7 @@ def _read_after_weekday(line: Line, position: int) -> Found | None:
     # "Friday 7" is the 7th if a Friday close by is; otherwise it is seven o'clock.
     if lead[2].endswith(" ") and line.closes(lead.end(2)):
         days = calendar.on_weekday(calendar.day_of_month(int(lead[2])), int(lead[1]))
-        period = days.pick(line.today, line.query.future)
+        period = days.pick(line.today, line.search.future)
         opens_hours = line.match(rf"{LINK}(?!W\d {_DAY}(?:of )?M)", lead.end(2))
         if period and abs(period.first - line.today) <= 14 * DAY and not opens_hours:
             return lead.end(2), days
@@ -83,7 +83,7 @@ def _this_next_or_last(line: Line, which: str, days: Days) -> Days:
     """ "Next Friday" is the Friday of next week; "last Friday" is the latest one gone by."""
     if which in ("next", "following") and days.cycle == "week":
         return Days(lambda _: days.around(line.today + 7 * DAY))
-    future = line.query.future if which == "this" else _OFFSETS[which] > 0
+    future = line.search.future if which == "this" else _OFFSETS[which] > 0
     return fixed(days.pick(line.today, future, strict=which != "this"))
 
 
@@ -106,7 +106,7 @@ def _weekday(line: Line, found: re.Match[str]) -> Days:
 def _holiday(line: Line, found: re.Match[str]) -> Days | None:
     if found[1][1] == "@" and line.is_qualified(found.start()):
         return None  # "Choti Diwali" and "Dev Diwali" are other days.
-    return holiday(found[1], line.country, line.query.text.language)
+    return holiday(found[1], line.country, line.search.text.language)
 
 
 def _month(line: Line, found: re.Match[str]) -> Days:
@@ -149,7 +149,7 @@ def _in_digits(line: Line, found: re.Match[str]) -> Days | None:
     first, mark, second, third = found.groups()
     if len(first) == 4:
         return calendar.in_year(calendar.day_of_year(int(second), int(third)), int(first)) if third else None
-    month_first = line.query.text.language == "en" and line.country in _MONTH_FIRST
+    month_first = line.search.text.language == "en" and line.country in _MONTH_FIRST
     month, day = (int(first), int(second))[:: 1 if month_first else -1]
     days = calendar.day_of_year(*((day, month) if month > 12 else (month, day)))
     if third:
@@ -166,7 +166,7 @@ def _whole_unit(line: Line, found: re.Match[str]) -> Days | None:
     which, unit = found[1], found[2].removeprefix("U")
     if unit == "weekend" and which in ("the", "coming") and not found[3]:
         return Days(lambda day: whole(unit, day), "week")
-    is_plural = line.query.text.language == "en" and line.typed(found.start(2)).endswith(("ks", "ths", "rs"))
+    is_plural = line.search.text.language == "en" and line.typed(found.start(2)).endswith(("ks", "ths", "rs"))
     if is_plural or (which == "the" and not found[3]):
         return None
     offset = {"after next ": 2, "before last ": -2}.get(found[3], _OFFSETS[which])
@@ -188,13 +188,13 @@ def _quarter(_: Line, found: re.Match[str]) -> Days:
 
 def _year(line: Line, found: re.Match[str]) -> Days | None:
     leads = ["in", "during", "since"]
-    if line.query.kind == "datetime_range" and not line.match(f"(?:on )?{DAY_NAME} ", found.end()):
+    if line.search.kind == "datetime_range" and not line.match(f"(?:on )?{DAY_NAME} ", found.end()):
         leads += ["before", "after"]
     sure = line.previous(found.start()) in leads or not found[0][0].isdigit()
     sure = sure or bool(line.match("(?:[-/,] )?(?:M|q )", found.end()))
     # Otherwise "2030" is half past eight.
     if not (line.closes(found.end()) or line.word(found.end()) in ("q", "/")) or not (
-        sure or line.query.kind == "datetime_range"
+        sure or line.search.kind == "datetime_range"
     ):
         return None
     return fixed(whole("year", date(int(found[1]), 1, 1)))._replace(sure=sure)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-from intentrec.builtin.query import Match
+from intentrec.builtin.search import Match
 from intentrec.builtin.when.line import Line, on_line
 from intentrec.lang.wording import word_set
 
@@ -86,7 +86,7 @@ def read_length(line: Line, position: int) -> Length | None:
     """As in "90 mins", "an hour and a half", "2 days, 3 hours and 5 minutes" or "1h30"."""
     if not line.match(_START, position):
         return None
-    if line.previous(position) == "," and line.query.text.before(r"\d,", line.start(position)):
+    if line.previous(position) == "," and line.search.text.before(r"\d,", line.start(position)):
         return None  # The tail of "1,5 hours".
     parts: dict[str, float] = {}
     end, smallest = position, float("inf")
@@ -136,7 +136,7 @@ def _is_something_else(line: Line, start: int, length: Length) -> bool:
         or (line.word(start) == "a" and counts_occasions)
         or (
             before in ("the", "my")
-            and line.query.text.folded[slice(*line.span(start, length.end))].endswith("0s")
+            and line.search.text.folded[slice(*line.span(start, length.end))].endswith("0s")
         )
         or (before == "at" and next(iter(length.parts)) == "hour")
     )

@@ -10,7 +10,7 @@ from dateutil.easter import EASTER_ORTHODOX, EASTER_WESTERN, easter
 from dateutil.relativedelta import relativedelta
 from holidays import country_holidays
 
-from intentrec.builtin.query import compiled
+from intentrec.builtin.search import compiled
 from intentrec.builtin.when.days import DAY, Days, Period, one_day
 
 # A province's saint is a town or a person as well: "San Juan".

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from copy import copy
 from itertools import accumulate
 
-from intentrec.builtin.query import Match, Query, compiled
-from intentrec.builtin.when.tokens import CUE, Token, joined, lexicon, respell
+from intentrec.builtin.search import Match, Search, compiled
+from intentrec.builtin.when.tokens import CUE, Token, joined, respell, vocabulary
 from intentrec.lang.wording import word_set
 
 PREPOSITIONS = word_set("on for by until from since before after through in during of to at starting")
@@ -28,11 +28,11 @@ _SPEAKS_OF_TIME = (
 
 
 class Line:
-    def __init__(self, query: Query, tokens: list[Token]) -> None:
-        self.query = query
-        self.today = query.now.date()
-        self.times = lexicon(query.text.language, query.text.region).times
-        self.country = query.text.region or self.times.country
+    def __init__(self, search: Search, tokens: list[Token]) -> None:
+        self.search = search
+        self.today = search.now.date()
+        self.times = vocabulary(search.text.language, search.text.region).times
+        self.country = search.text.region or self.times.country
         self.text = joined(tokens)
         self._vocabulary = frozenset(self.text.split())
         edges = list(accumulate((len(token.word) + 1 for token in tokens), initial=1))
@@ -44,7 +44,7 @@ class Line:
 
     def looking_back(self) -> "Line":
         line = copy(self)
-        line.query = self.query._replace(future=False)
+        line.search = self.search._replace(future=False)
         return line
 
     def match(self, pattern: str, position: int) -> re.Match[str] | None:
@@ -83,7 +83,7 @@ class Line:
         return self._starting[position].typed
 
     def is_capitalised(self, position: int) -> bool:
-        typed = self.query.text.typed
+        typed = self.search.text.typed
         return position in self._starting and typed[self.start(position) : self.start(position) + 2].istitle()
 
     def is_clear(self, position: int) -> bool:
@@ -118,15 +118,15 @@ class Line:
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Offsets in the text."""
         first, stop = self._starting[start].start, self._ending[end].end
-        return stop - len(self.query.text.folded[first:stop].lstrip()), stop
+        return stop - len(self.search.text.folded[first:stop].lstrip()), stop
 
 
-def on_line(find: Callable[[Line], Iterable[Match]]) -> Callable[[Query], Iterable[Match]]:
+def on_line(find: Callable[[Line], Iterable[Match]]) -> Callable[[Search], Iterable[Match]]:
     """Makes the reader of a kind, which skips the many texts that cannot speak of time."""
 
-    def read(query: Query) -> Iterable[Match]:
-        tokens = respell(query)
-        is_of_time = tokens and (query.bare or compiled(_SPEAKS_OF_TIME).search(joined(tokens)))
-        return find(Line(query, tokens)) if is_of_time else ()
+    def read(search: Search) -> Iterable[Match]:
+        tokens = respell(search)
+        is_of_time = tokens and (search.bare or compiled(_SPEAKS_OF_TIME).search(joined(tokens)))
+        return find(Line(search, tokens)) if is_of_time else ()
 
     return read

@@ -43,7 +43,7 @@ def place(line: Line, stretch: Stretch) -> list[Placed]:
         return [_place_moment(line, first)]
     if first.clock and last.clock and not (first.days and last.days):
         return _place_hours(line, first, last)
-    if first.days and last.days and line.query.kind != "datetime_range" and line.holds(_RESCHEDULING):
+    if first.days and last.days and line.search.kind != "datetime_range" and line.holds(_RESCHEDULING):
         return [_place_moment(line, first), _place_moment(line, last)]
     if first.days and last.days and _hangs_on_last(line, first, last):
         end = _place_moment(line, last)
@@ -57,7 +57,7 @@ def place(line: Line, stretch: Stretch) -> list[Placed]:
 
 
 def _place_moment(line: Line, moment: Moment, period: Period | None = None) -> Placed:
-    now, future = line.query.now, line.query.future
+    now, future = line.search.now, line.search.future
     if isinstance(moment.instant, datetime):
         instant = _aware(line, moment.instant.replace(tzinfo=None), moment.instant.tzinfo)
         return Placed(instant, instant, None)
@@ -86,7 +86,7 @@ def _place_moment(line: Line, moment: Moment, period: Period | None = None) -> P
 def _hangs_on_last(line: Line, first: Moment, last: Moment) -> bool:
     """Whether the far end says more about which days are meant: "3 to 5 March", "May to June 2030"."""
     assert first.days and last.days
-    if not first.days.cycle or not line.query.future:
+    if not first.days.cycle or not line.search.future:
         return bool(first.days.cycle) and not first.days.cycle == last.days.cycle == "year"
     return first.days.cycle != "week" and last.days.cycle in (None, "year")
 
@@ -100,14 +100,14 @@ def _place_hours(line: Line, first: Moment, last: Moment) -> list[Placed]:
         opens = closes - _gap(opens, closes, 12 * HOUR)
     closes = opens + _gap(opens, closes, DAY if last.clock.settled or last.part else 12 * HOUR)
     days = first.days or last.days
-    period = days and days.nearest(line.today, line.query.future)
+    period = days and days.nearest(line.today, line.search.future)
     if days and not period:
         raise ValueError("no such day")
     now = _wall_now(line, zone)
     day = _midnight(_only_day(period) if period else now.date())
-    if opens < timedelta() or (not period and line.query.future and day + closes <= now):
+    if opens < timedelta() or (not period and line.search.future and day + closes <= now):
         day += DAY
-    elif not period and not line.query.future and day + opens > now:
+    elif not period and not line.search.future and day + opens > now:
         day -= DAY
     return [_at(line, day + offset, zone, period) for offset in (opens, closes)]
 
@@ -119,7 +119,7 @@ def _gap(earlier: timedelta, later: timedelta, dial: timedelta) -> timedelta:
 def _wall_time(line: Line, moment: Moment, period: Period | None) -> datetime:
     """On a named day the likeliest reading wins; otherwise, and today, the nearest on the preferred side."""
     assert moment.clock
-    now, future = _wall_now(line, moment.clock.zone), line.query.future
+    now, future = _wall_now(line, moment.clock.zone), line.search.future
     readings = _readings(line, moment)
     if period:
         walls = [_midnight(_only_day(period)) + reading for reading in readings]
@@ -167,7 +167,7 @@ def _midnight(day: date) -> datetime:
 
 
 def _wall_now(line: Line, zone: tzinfo | None) -> datetime:
-    now = line.query.now.astimezone(zone) if zone else line.query.now
+    now = line.search.now.astimezone(zone) if zone else line.search.now
     return now.replace(second=0, microsecond=0, tzinfo=None)
 
 
@@ -178,10 +178,10 @@ def _at(line: Line, wall: datetime, zone: tzinfo | None, period: Period | None) 
 
 def _aware(line: Line, wall: datetime, zone: tzinfo | None = None) -> datetime:
     """In the user's zone. The trip through UTC moves a time that the clocks skip to one that exists."""
-    zone = zone or line.query.now.tzinfo
+    zone = zone or line.search.now.tzinfo
     # A pytz zone keeps the offset of `now` unless it is asked to localize.
     local: datetime = zone.localize(wall) if zone and hasattr(zone, "localize") else wall.replace(tzinfo=zone)
-    return local.astimezone(UTC).astimezone(line.query.now.tzinfo)
+    return local.astimezone(UTC).astimezone(line.search.now.tzinfo)
 
 
 def as_range(line: Line, stretch: Stretch) -> tuple[int, int, Range]:
@@ -205,7 +205,7 @@ def as_range(line: Line, stretch: Stretch) -> tuple[int, int, Range]:
 def _from_one_moment(line: Line, moment: Moment, opener: str) -> tuple[int, Range]:
     if opener == "since":
         since = _place_moment(line.looking_back(), moment).start
-        return moment.end, Range(since, line.query.now.replace(microsecond=0))
+        return moment.end, Range(since, line.search.now.replace(microsecond=0))
     start, end, *_ = _place_moment(line, moment)
     length = read_length(line, moment.end + len("for ")) if line.word(moment.end) == "for" else None
     if length and (start == end or length.is_whole_days):

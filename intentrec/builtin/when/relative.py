@@ -41,7 +41,7 @@ def _read_one(line: Line, position: int) -> Found | None:
 def intersect(line: Line, one: Days, other: Days) -> Days | None:
     """The days that fit both, if one recurs and the other says which time is meant."""
     for inner, outer in ((one, other), (other, one)):
-        period = outer.nearest(line.today, line.query.future)
+        period = outer.nearest(line.today, line.search.future)
         if not period or inner.cycle not in _LENGTHS or inner.cycle == outer.cycle:
             continue
         with suppress(ValueError, OverflowError):
@@ -76,7 +76,7 @@ def _from_base(line: Line, base: Days, derive: Callable[[Period], Period]) -> Da
     """What `derive` makes of the nearest occurrence of `base`."""
 
     def around(_: date) -> Period:
-        return derive(fixed(base.nearest(line.today, line.query.future)).around(line.today))
+        return derive(fixed(base.nearest(line.today, line.search.future)).around(line.today))
 
     return Days(around)
 

@@ -82,9 +82,9 @@ def _read_stay(line: Line, position: int) -> Stretch | None:
         line.previous(position) == "for" or "night" in length.parts or line.word(length.end) == "starting"
     ):
         return None
-    if "week" in length.parts and line.query.kind != "datetime_range":
+    if "week" in length.parts and line.search.kind != "datetime_range":
         return None  # "Book it for a week from Friday" names one day.
-    is_offset = "(?!now )" if line.query.kind == "datetime_range" else "(?!now |today )"
+    is_offset = "(?!now )" if line.search.kind == "datetime_range" else "(?!now |today )"
     link = line.match(f"(?:, )?(?:starting (?:at )?|from ){is_offset}", length.end)
     moment = link and _read_moment(line, link.end())
     return Stretch(position, moment.end, moment, length=length) if moment and moment.sure else None
@@ -94,12 +94,12 @@ def _read(line: Line, position: int) -> Stretch | None:
     first = _read_moment(line, position)
     if first and (last := _read_far_end(line, first)):
         return Stretch(position, last.end, first, last)
-    is_short_answer = line.query.bare and len(line) <= 4
-    if is_short_answer and line.query.kind == "date" and not (first and (first.sure or first.days)):
+    is_short_answer = line.search.bare and len(line) <= 4
+    if is_short_answer and line.search.kind == "date" and not (first and (first.sure or first.days)):
         number = line.match(r"(\d\d?) ", position)
         if number and line.closes(number.end()) and line.previous(position) not in ("for", "of"):
             first = _on(position, number.end(), calendar.day_of_month(int(number[1])))
-    return Stretch(position, first.end, first) if first and (first.sure or line.query.bare) else None
+    return Stretch(position, first.end, first) if first and (first.sure or line.search.bare) else None
 
 
 def _read_far_end(line: Line, first: Moment) -> Moment | None:
@@ -114,7 +114,7 @@ def _read_far_end(line: Line, first: Moment) -> Moment | None:
         # "Move Friday to 5pm" is one moment in two pieces.
         return last if first.clock or first.instant or last.days or ends_now(line, last) else None
     if first.clock and last.clock:
-        announced = first.sure or last.sure or line.query.bare or not openers.isdisjoint(("from", "between"))
+        announced = first.sure or last.sure or line.search.bare or not openers.isdisjoint(("from", "between"))
         return last if announced else None
     return last if (first.days or first.instant) and last.days and line.closes(last.end) else None
 
@@ -122,7 +122,7 @@ def _read_far_end(line: Line, first: Moment) -> Moment | None:
 def ends_now(line: Line, last: Moment) -> bool:
     """As in "from March until now". To any kind but a range, that may be a move of the March to come."""
     return (
-        line.query.kind == "datetime_range"
+        line.search.kind == "datetime_range"
         and isinstance(last.instant, tuple)
         and not last.instant[0].seconds
     )

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import regex
 
 from intentrec.builtin.numerals import candidates, number_word, spelled_numbers
-from intentrec.builtin.query import (
+from intentrec.builtin.search import (
     WORD,
-    Query,
+    Search,
     Text,
     as_meant,
     compiled,
@@ -48,7 +48,7 @@ class Token(NamedTuple):
     typed: str
 
 
-class Lexicon:
+class Vocabulary:
     """The words and phrases of time in one language and country, with their tokens."""
 
     def __init__(self, language: str, region: str | None) -> None:
@@ -141,7 +141,7 @@ class Lexicon:
                 yield tuple(map(self._plain, words)), tokens.split()
 
 
-lexicon = cache(Lexicon)
+vocabulary = cache(Vocabulary)
 
 
 def _shared() -> list[tuple[str, str]]:
@@ -172,10 +172,10 @@ def _entries(words: dict[str, str]) -> Iterator[tuple[str, str]]:
             yield from (("".join(pieces), tokens) for pieces in product(*choices))
 
 
-def respell(query: Query) -> list[Token]:
+def respell(search: Search) -> list[Token]:
     """The tokens of the text, or none if it cannot speak of time."""
-    tokens = _looked_up(query.text)
-    return tokens and _respelled(query.text, "datetime" if query.kind in ("date", "time") else query.kind)
+    tokens = _looked_up(search.text)
+    return tokens and _respelled(search.text, "datetime" if search.kind in ("date", "time") else search.kind)
 
 
 @lru_cache(maxsize=4)
@@ -202,7 +202,7 @@ def joined(tokens: list[Token]) -> str:
 
 @lru_cache(maxsize=4)
 def _looked_up(text: Text) -> list[Token]:
-    known = lexicon(text.language, text.region)
+    known = vocabulary(text.language, text.region)
     typed = known.splitter.findall(text.folded)
     if not any(map(known.is_cue, typed)):
         return []

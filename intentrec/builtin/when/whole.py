@@ -7,7 +7,7 @@ week after" fail here as any other phrase does whose words go on past what was r
 from itertools import pairwise
 from typing import NamedTuple
 
-from intentrec.builtin.query import compiled
+from intentrec.builtin.search import compiled
 from intentrec.builtin.when.line import PREPOSITIONS, Line
 from intentrec.builtin.when.stretches import Moment, Stretch, stretches
 from intentrec.lang.wording import DAY_NAME, PART, word_set
@@ -89,7 +89,7 @@ def _shape(line: Line, stretch: Stretch) -> str:
 
 def _scales(line: Line) -> tuple[_Scale, ...]:
     """What is unread of the time of day takes nothing from a date, and the reverse."""
-    return {"date": (_DAYS,), "time": (_HOURS,)}.get(line.query.kind, (_DAYS, _HOURS))
+    return {"date": (_DAYS,), "time": (_HOURS,)}.get(line.search.kind, (_DAYS, _HOURS))
 
 
 def _is_on(scale: _Scale, stretch: Stretch) -> bool:
@@ -122,7 +122,7 @@ def _goes_back(line: Line, stretch: Stretch) -> bool:
         patterns.append(r"\d\d? or ")
     if not (stretch.first.sure or stretch.last) and _is_label(line, stretch.start):
         return True
-    if line.query.kind == "datetime_range" and not stretch.last:
+    if line.search.kind == "datetime_range" and not stretch.last:
         patterns.append(f"(?:{_OPENS_RANGE}) {_FILLER}")
     found = (line.behind(pattern, stretch.start) for pattern in patterns)
     return any(words and (not words.lastgroup or line.is_clear(words.start())) for words in found)
@@ -143,7 +143,7 @@ def _goes_on(line: Line, stretch: Stretch) -> bool:
             return True
     if _has_unread_number(line, stretch.end, last) or _has_unread_hour(line, stretch.end, last):
         return True
-    patterns = [_ENDS_RANGE] if line.query.kind == "datetime_range" else []
+    patterns = [_ENDS_RANGE] if line.search.kind == "datetime_range" else []
     patterns.append(r"(?:plus|minus|\+) \d+(?: U\w+|(?= [.,!?] | $))")
     if _DAYS in scales and line.previous(stretch.end)[0] == "W":
         # "The Friday before my trip" is another than the next, and "Friday after work" is not.

@@ -7,12 +7,12 @@ from itertools import chain
 import numpy as np
 import torch
 
-from intentrec.augment import Generated
+from intentrec.augment import Rewording
 from intentrec.declare.examples import render
 from intentrec.declare.pools import sample
 from intentrec.declare.spec import IntentSpec, Spec
 from intentrec.encoder.cached import CachedEncoder
-from intentrec.intents import spelling, typos
+from intentrec.intents import spelling
 from intentrec.intents.embedder import Embedder
 from intentrec.intents.scoring import Scorer
 from intentrec.intents.train import unlabeled
@@ -20,7 +20,7 @@ from intentrec.intents.train.declared import index_declared
 from intentrec.intents.train.embedding import fit_embedder
 from intentrec.intents.train.fitting import fit_scorer
 from intentrec.intents.train.opposites import add_opposites
-from intentrec.intents.train.rows import Row, background_rows, balanced, declared_rows
+from intentrec.intents.train.rows import TrainingRow, background_rows, balanced, declared_rows
 from intentrec.lang.clauses import REFUSAL
 from intentrec.storage.artifact import Artifact, Section
 from intentrec.text import normalise
@@ -33,7 +33,7 @@ _SIMILAR_WEIGHT = 0.1
 
 
 def fit_intents(
-    spec: Spec, encoder: CachedEncoder, judge: Mapping[str, np.ndarray], made: Sequence[Generated] = ()
+    spec: Spec, encoder: CachedEncoder, judge: Mapping[str, np.ndarray], made: Sequence[Rewording] = ()
 ) -> Artifact:
     intents = len(spec.intents)
     rows, background = declared_rows(spec), background_rows()
@@ -52,7 +52,9 @@ def fit_intents(
         first = next(embeddings)
         return torch.from_numpy(np.fromiter(chain([first], embeddings), (np.float32, len(first)), len(texts)))
 
-    taught = rows + [Row(text, label, _SIMILAR_WEIGHT) for text, label, similar in generated if similar]
+    taught = rows + [
+        TrainingRow(text, label, _SIMILAR_WEIGHT) for text, label, similar in generated if similar
+    ]
     embeddings, around = embed([row.text for row in taught]), embed([row.text for row in background])
     scorer, landmarks = fit_scorer(taught, embeddings, around, spec, width)
     if spec.unlabeled:
@@ -62,10 +64,12 @@ def fit_intents(
             adopted, embedded = logs.adopted(Scorer(arrays | scorer))
             together = torch.cat([embeddings, embedded])
             scorer, landmarks = fit_scorer(taught + adopted, together, around, spec, width)
-    if spec.negation and (dissimilar := [Row(text, n) for text, n, similar in generated if not similar]):
+    if spec.negation and (
+        dissimilar := [TrainingRow(text, n) for text, n, similar in generated if not similar]
+    ):
         scorer |= add_opposites(scorer, dissimilar, embeddings, embed)
 
-    words = Counter(word for row in examples for word in typos.WORD.findall(row.text.lower()))
+    words = Counter(word for row in examples for word in spelling.MENDABLE.findall(row.text.lower()))
     meta = {
         "names": [intent.name for intent in spec.intents],
         # For explanations. Logs and None examples are people's own messages, so their text enters no model.
@@ -79,7 +83,7 @@ def fit_intents(
     return {"intents": Section(meta, arrays | scorer), "declared": index_declared(spec, rows)}
 
 
-def _rendered(spec: Spec, made: Sequence[Generated]) -> list[tuple[str, int, bool]]:
+def _rendered(spec: Spec, made: Sequence[Rewording]) -> list[tuple[str, int, bool]]:
     """Each sentence that augmentation made, its intent, and whether it is similar."""
     labels = {intent.name: label for label, intent in enumerate(spec.intents)}
     labelled = ((one, labels[one.intent]) for one in made)

@@ -9,7 +9,7 @@ from intentrec.declare.examples import write
 from intentrec.declare.pools import sample
 from intentrec.declare.spec import Gap, IntentSpec, Sentence, Spec, show
 from intentrec.intents.declared import Skeleton, ends, literal_keys, spelled, stamp
-from intentrec.intents.train.rows import FEW_SENTENCES, Row
+from intentrec.intents.train.rows import FEW_SENTENCES, TrainingRow
 from intentrec.storage.artifact import Section
 from intentrec.text import sentence_key
 
@@ -20,7 +20,7 @@ _WEIGHT_AMONG_MANY = 0.3
 _CONFLICTS_SHOWN = 20
 
 
-def index_declared(spec: Spec, rows: Sequence[Row]) -> Section:
+def index_declared(spec: Spec, rows: Sequence[TrainingRow]) -> Section:
     claims: dict[str, list[tuple[str, int]]] = defaultdict(list)
     skeletons: dict[tuple[str, str], dict[str, Skeleton]] = defaultdict(dict)
     for label, intent in enumerate(spec.intents):

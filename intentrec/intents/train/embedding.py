@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from intentrec.adam import Adam
 from intentrec.encoder.network import Features
 from intentrec.intents import spelling
-from intentrec.intents.attention import HEADS, LAYERS, attend, pool, unit
-from intentrec.intents.train.rows import BACKGROUND, Row
+from intentrec.intents.embedder import HEADS, LAYERS, attend, pool, unit
+from intentrec.intents.train.rows import BACKGROUND, TrainingRow
 
 # Attention starts as a mean, which is already good; more steps than these only fit the examples' noise.
 STEPS = 8
@@ -29,7 +29,7 @@ MIDDLE_SHARE, LAST_SHARE, EXTRA_SHARE = 0.36, 1.0, 0.7
 
 
 def fit_embedder(
-    rows: Sequence[Row], background: Sequence[Row], features: Mapping[str, Features]
+    rows: Sequence[TrainingRow], background: Sequence[TrainingRow], features: Mapping[str, Features]
 ) -> dict[str, NDArray[Any]]:
     """The arrays of an `Embedder`."""
     ordered = sorted([*rows, *background], key=lambda row: len(features[row.text].layers))
@@ -86,7 +86,7 @@ def _fit_queries(batches: list[torch.Tensor], labels: torch.Tensor, centres: tor
     return (queries / size).detach()
 
 
-def _gram_weights(rows: Sequence[Row]) -> NDArray[np.float32]:
+def _gram_weights(rows: Sequence[TrainingRow]) -> NDArray[np.float32]:
     """Inverse document frequencies, each with a fixed sign."""
     counts = np.zeros(spelling.BUCKETS)
     for row in rows:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import torch
 
-from intentrec.encoder import views
-from intentrec.intents.train.fitting import for_kernel
-from intentrec.intents.train.rows import BACKGROUND, Row, balanced
+from intentrec.intents.scoring import point
+from intentrec.intents.train.fitting import landmark_arrays
+from intentrec.intents.train.rows import BACKGROUND, TrainingRow, balanced
 
 # Each costs time in every parse.
 _MOST = 1_000
@@ -17,7 +17,7 @@ _REACH = 1.5
 
 def add_opposites(
     scorer: Mapping[str, np.ndarray],
-    dissimilar: Sequence[Row],
+    dissimilar: Sequence[TrainingRow],
     taught: torch.Tensor,
     embed: Callable[[Sequence[str]], torch.Tensor],
 ) -> dict[str, np.ndarray]:
@@ -28,14 +28,10 @@ def add_opposites(
     """
     rows, width = balanced(dissimilar, _MOST), scorer["landmarks"].shape[1]
     embedded = embed([row.text for row in rows])
-    own = for_kernel(embedded, width)
-    nearest = torch.cat([for_kernel(part, width) @ own.T for part in taught.split(4096)]).amax(0)
-    more = {
-        "landmarks": embedded[:, :width].numpy(),
-        "labels": np.full(len(rows), BACKGROUND),
-        "meanings": embedded[:, width:][:, views.MEANING].numpy(),
-    }
-    return {name: np.concatenate([scorer[name], more[name]]) for name in more if name in scorer} | {
+    own = point(torch, embedded, width)
+    nearest = torch.cat([point(torch, part, width) @ own.T for part in taught.split(4096)]).amax(0)
+    more = landmark_arrays(embedded, width) | {"labels": np.full(len(rows), BACKGROUND)}
+    return {name: np.concatenate([scorer[name], more[name]]) for name in more} | {
         "coefficients": np.pad(scorer["coefficients"], [(0, 0), (0, len(rows))]),
         "opposed": np.array([row.label for row in rows]),
         "reach": 1 - _REACH * (1 - nearest.numpy()),

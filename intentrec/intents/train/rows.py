@@ -20,31 +20,31 @@ _NAMED_VALUES = 5
 BACKGROUND = -1
 
 
-class Row(NamedTuple):
+class TrainingRow(NamedTuple):
     text: str
     label: int  # an intent's index; the number of intents for a None example; or BACKGROUND
     weight: float = 1.0
     written: str | None = None  # an example as its author has it, with `{slot}` where `text` has a stand-in
 
 
-def by_label(rows: Sequence[Row]) -> dict[int, list[Row]]:
-    groups: dict[int, list[Row]] = {}
+def by_label(rows: Sequence[TrainingRow]) -> dict[int, list[TrainingRow]]:
+    groups: dict[int, list[TrainingRow]] = {}
     for row in rows:
         groups.setdefault(row.label, []).append(row)
     return groups
 
 
-def balanced(rows: Sequence[Row], size: int, least: int = 1) -> list[Row]:
+def balanced(rows: Sequence[TrainingRow], size: int, least: int = 1) -> list[TrainingRow]:
     """About `size` rows. Small labels keep all of theirs, and large ones share the rest."""
     groups = sorted(by_label(rows).values(), key=len)
-    chosen: list[Row] = []
+    chosen: list[TrainingRow] = []
     for done, group in enumerate(groups):
         chosen += sample(group, max(least, (size - len(chosen)) // (len(groups) - done)))
     return chosen
 
 
-def declared_rows(spec: Spec) -> list[Row]:
-    rows: list[Row] = []
+def declared_rows(spec: Spec) -> list[TrainingRow]:
+    rows: list[TrainingRow] = []
     for label, intent in enumerate(spec.intents):
         few = sum(map(len, intent.groups)) < FEW_SENTENCES
         seen: set[str] = set()
@@ -55,21 +55,21 @@ def declared_rows(spec: Spec) -> list[Row]:
                     text = render(sentence, intent, spec.language, variant).text
                     if text not in seen:
                         seen.add(text)
-                        rows.append(Row(text, label, written=show(sentence)))
+                        rows.append(TrainingRow(text, label, written=show(sentence)))
         rows += [row for row in _described(intent, label, few) if row.text not in seen]
-    return rows + [Row(text, len(spec.intents)) for text in spec.none]
+    return rows + [TrainingRow(text, len(spec.intents)) for text in spec.none]
 
 
-def background_rows() -> list[Row]:
-    return [Row(text, BACKGROUND) for text in stand_ins.background()]
+def background_rows() -> list[TrainingRow]:
+    return [TrainingRow(text, BACKGROUND) for text in stand_ins.background()]
 
 
-def _described(intent: IntentSpec, label: int, few: bool) -> list[Row]:
+def _described(intent: IntentSpec, label: int, few: bool) -> list[TrainingRow]:
     """A name is one more example, where there are few. So are a description and, faintly, the responses."""
-    rows = [Row(spoken(intent.name), label)] if few else []
+    rows = [TrainingRow(spoken(intent.name), label)] if few else []
     for slot in intent.implied_slots() if few else ():
         values = sample((value for value, _ in slot.entity.values), _NAMED_VALUES)
-        rows += [Row(f"{spoken(intent.name)} {spoken(value)}", label) for value in values]
+        rows += [TrainingRow(f"{spoken(intent.name)} {spoken(value)}", label) for value in values]
     if intent.description:
-        rows.append(Row(intent.description, label))
-    return rows + [Row(text, label, _RESPONSE_WEIGHT) for text in sample(intent.responses, 5)]
+        rows.append(TrainingRow(intent.description, label))
+    return rows + [TrainingRow(text, label, _RESPONSE_WEIGHT) for text in sample(intent.responses, 5)]

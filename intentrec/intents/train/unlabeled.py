@@ -7,7 +7,7 @@ import torch
 
 from intentrec.intents.judge import ASKS
 from intentrec.intents.scoring import Scorer
-from intentrec.intents.train.rows import Row
+from intentrec.intents.train.rows import TrainingRow
 
 ROUNDS = 2
 _NEIGHBOURS, _THEIR_VOTE = 10, 0.6
@@ -22,7 +22,7 @@ class Logs:
         vectors, count = embeddings[:, :width], min(_NEIGHBOURS + 1, len(texts))
         self._neighbours = torch.cat([(part @ vectors.T).topk(count).indices for part in vectors.split(1024)])
 
-    def adopted(self, scorer: Scorer) -> tuple[list[Row], torch.Tensor]:
+    def adopted(self, scorer: Scorer) -> tuple[list[TrainingRow], torch.Tensor]:
         """The rows to add, and their embeddings."""
         judged = (scorer.odds(scorer.likeness(embedding))[ASKS] for embedding in self._embeddings.numpy())
         odds = torch.from_numpy(np.stack(list(judged)))
@@ -33,4 +33,6 @@ class Logs:
         for label in range(scorer.intents):
             likely = ((labels == label) & (best > _LEAST_ODDS)).nonzero()[:, 0]
             chosen += likely[best[likely].argsort(descending=True, stable=True)[:_PER_INTENT]].tolist()
-        return [Row(self._texts[n], int(labels[n]), _WEIGHT) for n in chosen], self._embeddings[chosen]
+        return [TrainingRow(self._texts[n], int(labels[n]), _WEIGHT) for n in chosen], self._embeddings[
+            chosen
+        ]

@@ -63,7 +63,7 @@ class Text:
         return bool(compiled_freely(pattern).match(self.folded, position))
 
 
-class Query(NamedTuple):
+class Search(NamedTuple):
     kind: str
     text: Text
     now: datetime
