@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from intentrec.lang.en import slots as english
 from intentrec.slots import decoder
-from intentrec.slots.decoder import Span
+from intentrec.slots.decoder import Filler
 from intentrec.slots.scored import ScoredText
 from intentrec.slots.words import Words
 
@@ -33,7 +33,7 @@ def core(words: Words, in_english: bool) -> tuple[int, int]:
 
 def read(
     scored: ScoredText, asked: Sequence[int], filled: Collection[int], in_english: bool, guess: bool
-) -> list[Span]:
+) -> list[Filler]:
     """`asked` holds slots by priority. With `guess`, a bare phrase may be an unlisted value.
 
     A slot that is `filled` takes a new value only where that is clearly meant for it.
@@ -46,7 +46,7 @@ def read(
     return spans
 
 
-def _is_meant(scored: ScoredText, span: Span, spans: list[Span], asked: Sequence[int]) -> bool:
+def _is_meant(scored: ScoredText, span: Filler, spans: list[Filler], asked: Sequence[int]) -> bool:
     """Its own words name its slot, or it could be no part of the answer: "Friday", when asked for a size."""
     if scored.roles[asked[0]].prose:
         return False
@@ -56,7 +56,7 @@ def _is_meant(scored: ScoredText, span: Span, spans: list[Span], asked: Sequence
     return scored.is_announced(span) or (distinct and not (answered or scored.kind(asked[0]).open))
 
 
-def _read(scored: ScoredText, asked: Sequence[int], in_english: bool, guess: bool) -> list[Span]:
+def _read(scored: ScoredText, asked: Sequence[int], in_english: bool, guess: bool) -> list[Filler]:
     first, stop = core(scored.words, in_english)
     whole = [span for span in scored.sure if first == stop or span.first <= first < stop <= span.stop]
     for slot in asked:
@@ -78,9 +78,9 @@ def _read(scored: ScoredText, asked: Sequence[int], in_english: bool, guess: boo
     return _bare(scored, asked, first, stop, spans) or spans
 
 
-def _rejoined(scored: ScoredText, spans: list[Span]) -> list[Span]:
+def _rejoined(scored: ScoredText, spans: list[Filler]) -> list[Filler]:
     """With no sentence round it, the tagger may take a strange name or an address for two."""
-    joined: list[Span] = []
+    joined: list[Filler] = []
     for span in spans:
         if joined and _are_one(scored, joined[-1], span):
             span = joined.pop()._replace(stop=span.stop)
@@ -88,7 +88,7 @@ def _rejoined(scored: ScoredText, spans: list[Span]) -> list[Span]:
     return joined
 
 
-def _are_one(scored: ScoredText, left: Span, right: Span) -> bool:
+def _are_one(scored: ScoredText, left: Filler, right: Filler) -> bool:
     role = scored.roles[right.slot]
     if role.many or role.kind != scored.roles[left.slot].kind or any(map(scored.is_sure, (left, right))):
         return False
@@ -98,7 +98,7 @@ def _are_one(scored: ScoredText, left: Span, right: Span) -> bool:
     return not between or (role.free and left.slot == right.slot and not linked)
 
 
-def _prose(scored: ScoredText, slot: int, first: int, stop: int, spans: list[Span]) -> list[Span]:
+def _prose(scored: ScoredText, slot: int, first: int, stop: int, spans: list[Filler]) -> list[Filler]:
     """Asked for a message, the user says nothing else, unless the words show otherwise."""
     own = [span for span in spans if span.slot == slot]
     sure = [span for span in spans if scored.is_sure(span) and (span.first <= first or stop <= span.stop)]
@@ -109,7 +109,7 @@ def _prose(scored: ScoredText, slot: int, first: int, stop: int, spans: list[Spa
         return spans
     if not english.CORRECTION.search(scored.words.phrase(0, first)):
         first, stop = core(scored.words, in_english=False)
-    return [Span(first, stop, slot, 0)]
+    return [Filler(first, stop, slot, 0)]
 
 
 def _is_remark(scored: ScoredText, asked: Sequence[int], first: int, stop: int) -> bool:
@@ -122,7 +122,9 @@ def _is_remark(scored: ScoredText, asked: Sequence[int], first: int, stop: int) 
     return bool(asks) or not (titled or english.VERBS.isdisjoint(folded[1:-1]))
 
 
-def _bare(scored: ScoredText, asked: Sequence[int], first: int, stop: int, spans: list[Span]) -> list[Span]:
+def _bare(
+    scored: ScoredText, asked: Sequence[int], first: int, stop: int, spans: list[Filler]
+) -> list[Filler]:
     """All of the answer, as one value of the first slot that it could be a value of."""
     tagged_whole = [span[:2] for span in spans] == [(first, stop)]
     # A text's first word has a capital anyway.
@@ -138,11 +140,11 @@ def _bare(scored: ScoredText, asked: Sequence[int], first: int, stop: int, spans
         else:
             least = PLAUSIBLE[role.free or named]
         if scored.kind(slot).open and score > least:
-            return [Span(first, stop, slot, score)]
+            return [Filler(first, stop, slot, score)]
     return []
 
 
-def _claim(scored: ScoredText, spans: list[Span], asked: Sequence[int]) -> list[Span]:
+def _claim(scored: ScoredText, spans: list[Filler], asked: Sequence[int]) -> list[Filler]:
     """Hand each value whose own words name no role to the first slot asked for that can take it."""
     loose = [span for span in spans if not scored.is_announced(span)]
     taken = {span.slot for span in spans if span not in loose}

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from intentrec.lang.en import slots as english
 from intentrec.slots import decoder, lines
-from intentrec.slots.decoder import Span
+from intentrec.slots.decoder import Filler
 from intentrec.slots.lexicon import Candidate
 from intentrec.slots.scored import ScoredText
 from intentrec.slots.words import Words
@@ -66,8 +66,8 @@ class Sentences:
 
 
 def with_whole_text(
-    scored: ScoredText, spans: list[Span], frames: Sentences, row: int, end: int
-) -> list[Span]:
+    scored: ScoredText, spans: list[Filler], frames: Sentences, row: int, end: int
+) -> list[Filler]:
     """The spans, mended by the frame that fits the text best. After `end` come only courtesies.
 
     The tagger tends to cut free text at a sign, a preposition or a date.
@@ -90,11 +90,11 @@ def with_whole_text(
     for first, stop, slot in max(frames.matches(row, words, steps, starts), key=fit, default=[]):
         # Where the words after it do not close a gap, only a title or a message is sure to fill it.
         if scored.kind(slot).open and (roles[slot].free or stop < end) and first < min(stop, end):
-            spans = _fill(scored, spans, Span(first, min(stop, end), slot, 0), enclosed=stop < end)
+            spans = _fill(scored, spans, Filler(first, min(stop, end), slot, 0), enclosed=stop < end)
     return spans
 
 
-def _fill(scored: ScoredText, spans: list[Span], gap: Span, enclosed: bool) -> list[Span]:
+def _fill(scored: ScoredText, spans: list[Filler], gap: Filler, enclosed: bool) -> list[Filler]:
     first, stop, slot, _ = gap
     role = scored.roles[slot]
     outside = [span for span in spans if span.stop <= first or stop <= span.first]
@@ -123,10 +123,12 @@ def _fill(scored: ScoredText, spans: list[Span], gap: Span, enclosed: bool) -> l
         if scored.words.attached(stop - 1) and scored.words.typed[stop - 1].isalpha():
             break
         stop -= 1
-    return sorted([*outside, *kept, Span(*_attached(scored, first, stop, gap, kept), slot, own[0].score)])
+    return sorted([*outside, *kept, Filler(*_attached(scored, first, stop, gap, kept), slot, own[0].score)])
 
 
-def _attached(scored: ScoredText, first: int, stop: int, gap: Span, others: list[Span]) -> tuple[int, int]:
+def _attached(
+    scored: ScoredText, first: int, stop: int, gap: Filler, others: list[Filler]
+) -> tuple[int, int]:
     """With what is written onto its ends, as in "$AAPL" and "R&D", less any signs that end it."""
     words, taken = scored.words, {at for span in others for at in range(span.first, span.stop)}
     taken.update(words.emoji())

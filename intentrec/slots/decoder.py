@@ -15,7 +15,9 @@ _CLOSERS = {"(": ")", "[": "]", '"': '"', "“": "”", "«": "»"}
 _SIGNS = frozenset([*_CLOSERS, *_CLOSERS.values()])
 
 
-class Span(NamedTuple):
+class Filler(NamedTuple):
+    """A run of words that fills a slot."""
+
     first: int
     stop: int
     slot: int
@@ -37,12 +39,12 @@ def best_part(scores: Scores, first: int, stop: int, slot: int) -> float:
     return best
 
 
-def learned(scores: Scores) -> list[Span]:
+def learned(scores: Scores) -> list[Filler]:
     """Each span that beats leaving its words out, with its best slot."""
     start, inside, end = np.ascontiguousarray(scores.T)
     totals = inside.cumsum(axis=1)
     opening, closing = (start + inside - totals)[:, :, None], (end + totals)[:, None]
-    spans: list[Span] = []
+    spans: list[Filler] = []
     # Blocks keep the table linear in the length of the text.
     for base in range(0, len(scores), LONGEST):
         table = opening[:, base : base + LONGEST] + closing[:, :, base : base + 2 * LONGEST]
@@ -50,7 +52,11 @@ def learned(scores: Scores) -> list[Span]:
         firsts, lasts = found = ((best > 0) & _band()[: len(best), : best.shape[1]]).nonzero()
         slots = table[:, firsts, lasts].argmax(axis=0)
         spans += map(
-            Span, (firsts + base).tolist(), (lasts + base + 1).tolist(), slots.tolist(), best[found].tolist()
+            Filler,
+            (firsts + base).tolist(),
+            (lasts + base + 1).tolist(),
+            slots.tolist(),
+            best[found].tolist(),
         )
     return spans
 
@@ -62,13 +68,13 @@ def _band() -> NDArray[np.bool_]:
     return (lengths >= 0) & (lengths < LONGEST)
 
 
-def settle(spans: Iterable[Span], count: int) -> list[Span]:
+def settle(spans: Iterable[Filler], count: int) -> list[Filler]:
     """The spans with the highest sum of scores that do not overlap, in text order."""
-    ending: dict[int, list[Span]] = {}
+    ending: dict[int, list[Filler]] = {}
     for span in spans:
         ending.setdefault(span.stop, []).append(span)
     totals = [0.0] * (count + 1)
-    winners: dict[int, Span] = {}
+    winners: dict[int, Filler] = {}
     for stop in range(1, count + 1):
         totals[stop] = totals[stop - 1]
         for span in ending.get(stop, ()):

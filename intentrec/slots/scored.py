@@ -9,7 +9,7 @@ import numpy as np
 from intentrec.lang.en import slots as english
 from intentrec.result import EntityMatch
 from intentrec.slots import decoder
-from intentrec.slots.decoder import BARRED, Span
+from intentrec.slots.decoder import BARRED, Filler
 from intentrec.slots.lexicon import Candidate
 from intentrec.slots.schema import Kind, Role, Schema
 from intentrec.slots.tagger import END, INSIDE, START, Scores
@@ -57,7 +57,7 @@ class ScoredText:
         ]
         # What is only proposed, such as "72" for a temperature, has no score but the tagger's.
         self._proposed = [
-            Span(found.first, found.stop, slot, decoder.score(scores, found.first, found.stop, slot))
+            Filler(found.first, found.stop, slot, decoder.score(scores, found.first, found.stop, slot))
             for found in candidates
             if not (found.sure or kinds[found.kind].open)
             for slot, role in enumerate(roles)
@@ -79,7 +79,7 @@ class ScoredText:
     def kind(self, slot: int) -> Kind:
         return self._kinds[self.roles[slot].kind]
 
-    def _weigh(self, candidate: Candidate, slot: int) -> Span:
+    def _weigh(self, candidate: Candidate, slot: int) -> Filler:
         first, stop = candidate.first, candidate.stop
         # The candidate's edges are certain, so the tagger is asked only whether the slot is there.
         score = decoder.best_part(self.tagged, first, stop, slot)
@@ -97,7 +97,7 @@ class ScoredText:
             # It gains as much only in English, where the tagger has seen ordinary words beside values.
             if self._ordinary:
                 column[0, INSIDE] += score - SURE_WORD - decoder.score(self.tagged, first, stop, slot)
-        return Span(first, stop, slot, score)
+        return Filler(first, stop, slot, score)
 
     def is_ordinary(self, first: int, stop: int) -> bool:
         """Whether these are only signs and function words. "US" and "May" stand out by their capitals."""
@@ -111,13 +111,13 @@ class ScoredText:
                 return False
         return True
 
-    def declared(self, gaps: list[tuple[int, int, int]]) -> list[Span]:
+    def declared(self, gaps: list[tuple[int, int, int]]) -> list[Filler]:
         """The author's own gaps, and sure matches in the other words for the slots that are left."""
         taken = {slot for _, _, slot in gaps if not self.roles[slot].many}
         spans = [span for span in self.sure if span.slot not in taken]
         for first, stop, slot in gaps:
             if self.kind(slot).open:
-                spans.append(Span(first, stop, slot, CERTAIN))
+                spans.append(Filler(first, stop, slot, CERTAIN))
             else:
                 own = (
                     span
@@ -127,7 +127,7 @@ class ScoredText:
                 spans += [span._replace(score=CERTAIN + span.score) for span in own]
         return decoder.settle(spans, len(self.words))
 
-    def decode(self, expected: Sequence[int] = ()) -> list[Span]:
+    def decode(self, expected: Sequence[int] = ()) -> list[Filler]:
         scores, fixed = self._scores, self.sure
         if expected:
             scores = scores.copy()
@@ -145,7 +145,9 @@ class ScoredText:
             spans = self._settle(*self._thinned(scores, fixed, crowded))
         return self._balanced(self._recast(spans))
 
-    def _thinned(self, scores: Scores, fixed: list[Span], crowded: list[Span]) -> tuple[Scores, list[Span]]:
+    def _thinned(
+        self, scores: Scores, fixed: list[Filler], crowded: list[Filler]
+    ) -> tuple[Scores, list[Filler]]:
         """The rivals of each slot's best span lose weight. In "off on Monday", the "on" loses all."""
         scores, firsts = scores.copy(), {best.slot: best.first for best in crowded}
         for slot, first in firsts.items():
@@ -159,7 +161,7 @@ class ScoredText:
                 thinned.append(span._replace(score=span.score - REPEAT))
         return scores, thinned
 
-    def _recast(self, spans: list[Span]) -> list[Span]:
+    def _recast(self, spans: list[Filler]) -> list[Filler]:
         """Between slots that could take a value, a cue outranks the tagger. "Oslo or Porto" has one role."""
         for position, span in enumerate(spans):
             role, before = self.roles[span.slot], spans[position - 1]
@@ -170,7 +172,7 @@ class ScoredText:
                 spans[position] = span._replace(slot=slots[0])
         return spans
 
-    def _cued(self, span: Span) -> list[int]:
+    def _cued(self, span: Filler) -> list[int]:
         """The slots that could take the span, and that have its cue in the examples."""
         rivals = self._rivals(span)
         following = "".join(self.words.folded[span.stop : span.stop + 1])
@@ -179,7 +181,7 @@ class ScoredText:
                 return slots
         return []
 
-    def _rivals(self, span: Span) -> list[int]:
+    def _rivals(self, span: Filler) -> list[int]:
         """The roles of its entity, and those of other built-ins that read the same words."""
         first, stop, kinds, own = span.first, span.stop, self._kinds, self.roles[span.slot].kind
         return [
@@ -189,7 +191,7 @@ class ScoredText:
             or (kinds[own].builtin and kinds[kind].builtin and (first, stop, kind) in self._candidates)
         ]
 
-    def is_announced(self, span: Span) -> bool:
+    def is_announced(self, span: Filler) -> bool:
         return span.slot in self._cued(span)
 
     def follows_its_verb(self, place: tuple[int, int, int]) -> bool:
@@ -197,21 +199,23 @@ class ScoredText:
         cue = cue_before(self.words, place[0])
         return cue in self.roles[place[2]].cues and cue not in self._ordinary
 
-    def is_misplaced(self, span: Span) -> bool:
+    def is_misplaced(self, span: Filler) -> bool:
         """Whether its cue announces only other roles."""
         slots = self._cued(span)
         return bool(slots) and span.slot not in slots
 
-    def _balanced(self, spans: list[Span]) -> list[Span]:
+    def _balanced(self, spans: list[Filler]) -> list[Filler]:
         limits = [*(span.first for span in spans[1:]), len(self.words)]
         return [
             span
             if self._candidate(span)
-            else Span(*decoder.balance(self.words.typed, span.first, span.stop, limit), span.slot, span.score)
+            else Filler(
+                *decoder.balance(self.words.typed, span.first, span.stop, limit), span.slot, span.score
+            )
             for span, limit in zip(spans, limits, strict=False)
         ]
 
-    def _settle(self, scores: Scores, fixed: list[Span]) -> list[Span]:
+    def _settle(self, scores: Scores, fixed: list[Filler]) -> list[Filler]:
         learned = decoder.learned(scores) if any(self._open) else []
         if english.FROM in self.words.folded:
             fixed, learned = ([*filterfalse(self._is_left_behind, spans)] for spans in (fixed, learned))
@@ -220,7 +224,7 @@ class ScoredText:
             return spans
         return decoder.settle([*fixed, *filter(self._admits, learned)], len(self.words))
 
-    def _is_left_behind(self, span: Span) -> bool:
+    def _is_left_behind(self, span: Filler) -> bool:
         """In "from 17 to 19", 17 is no value for a slot that the examples announce only with "to"."""
         cues = self.roles[span.slot].cues
         return (
@@ -230,25 +234,25 @@ class ScoredText:
             and (english.TO in cues or english.CHANGE_CUE in cues)
         )
 
-    def _admits(self, span: Span) -> bool:
+    def _admits(self, span: Filler) -> bool:
         return not self.is_ordinary(span.first, span.stop) or self._candidate(span) is not None
 
-    def _crowded(self, spans: list[Span]) -> list[Span]:
+    def _crowded(self, spans: list[Filler]) -> list[Filler]:
         """The best span of each slot that takes one value and has several."""
-        by_slot: dict[int, list[Span]] = {}
+        by_slot: dict[int, list[Filler]] = {}
         for span in spans:
             if not self.roles[span.slot].many:
                 by_slot.setdefault(span.slot, []).append(span)
         return [max(rivals, key=lambda span: span.score) for rivals in by_slot.values() if len(rivals) > 1]
 
-    def _candidate(self, span: Span) -> Candidate | None:
+    def _candidate(self, span: Filler) -> Candidate | None:
         return self._candidates.get((span.first, span.stop, self.roles[span.slot].kind))
 
-    def is_sure(self, span: Span) -> bool:
+    def is_sure(self, span: Filler) -> bool:
         candidate = self._candidate(span)
         return candidate is not None and candidate.sure
 
-    def unlisted(self, spans: list[Span]) -> list[str]:
+    def unlisted(self, spans: list[Filler]) -> list[str]:
         """The closed slots for which the words beside these spans state a value that is not listed."""
         filled = {span.slot for span in spans}
         empty = [at for at, role in enumerate(self.roles) if role.hears_unlisted and at not in filled]
@@ -260,7 +264,7 @@ class ScoredText:
         stated = (s for s in decoder.learned(scores) if s.score > UNLISTED and not self.is_ordinary(*s[:2]))
         return [self.roles[empty[span.slot]].name for span in stated]
 
-    def match(self, span: Span, negated: bool) -> EntityMatch:
+    def match(self, span: Filler, negated: bool) -> EntityMatch:
         role, text = self.roles[span.slot], self.words.text
         start, end = self.words.starts[span.first], self.words.ends[span.stop - 1]
         value: Any = text[start:end]
