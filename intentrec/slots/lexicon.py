@@ -92,6 +92,8 @@ def find(
         for first, stop, kind, distance, value in lexicon.matches(words, spelt, kinds, knows):
             if kinds[kind].case_sensitive and not _as_listed(words, first, stop, distance, value):
                 continue
+            if stop == first + 1 and words.is_clitic(first):
+                continue
             if distance == EXACT or (value and _may_differ(kinds[kind], distance, value)):
                 found.setdefault((first, stop, kind), []).append((distance, value))
     chosen = (_choose(words, *place, readings) for place, readings in found.items())

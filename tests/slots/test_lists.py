@@ -56,6 +56,21 @@ def test_other_words_and_doubtful_typos_match_nothing(finder, typed):
     assert found(finder, f"find {typed}") == []
 
 
+@pytest.mark.parametrize(
+    ("text", "sizes"),
+    [
+        ("shirt size I'm", []),
+        ("shirt size what’s", []),
+        ("shirt size 'M'", ["M"]),
+        ("I'm shirt size S", ["S"]),
+    ],
+)
+def test_a_letter_after_an_apostrophe_is_no_value(text, sizes):
+    model = IntentRec(threshold=0)
+    model.add(Intent("order", [("shirt size", Entity("size", ["S", "M", "L"], closed=True))]))
+    assert [match.value for match in model.parse(text).entities] == sizes
+
+
 def test_typos_can_be_turned_off(finder):
     assert finder.parse("give hydralazine", only="dose").slots == {"drug": "hydralazine"}
     assert finder.parse("give hydralazin", only="dose").slots == {}
