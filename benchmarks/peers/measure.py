@@ -1,5 +1,6 @@
 """Run the workers and turn their reports into figures. Workers inherit this process's cores."""
 
+import compileall
 import functools
 import hashlib
 import json
@@ -15,6 +16,7 @@ from datetime import date
 from pathlib import Path
 from statistics import mean, median
 
+import intentrec
 from intentrec.encoder import catalog
 from intentrec.storage import cache
 
@@ -49,6 +51,8 @@ def measure_peer(peer: str, train_file: Path, test_file: Path, additions: Path, 
 
 
 def measure_intentrec(train_file: Path, test_file: Path, additions: Path, repeats: int) -> Record:
+    # As pip does for the peers, but not for an editable install.
+    compileall.compile_dir(Path(intentrec.__file__).parent, quiet=1)
     edited = write_rows(
         additions.with_name("edited.jsonl"), [*read_rows(train_file), read_rows(additions)[0]]
     )
