@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -103,6 +104,17 @@ def median_ms(function, texts):
     return 1000 * median(times)
 
 
+def measure(name, corpora, parts):
+    """One row of the table."""
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["INTENTREC_CACHE"] = str(new_cache(Path(scratch)))
+        trial = Trial(name, corpora, Path(scratch))
+        figures = [figure for part in parts for figure in getattr(trial, part)()]
+    seconds, peak = trial.training
+    cells = [f"{seconds:.1f}", f"{peak:,.0f}", *(f"{figure:.2f}" if figure else "" for figure in figures)]
+    return f"| {scale_bots.BOTS[name][0]} | {' | '.join(cells)} |"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -115,14 +127,10 @@ def main():
     columns = ["Train, s", "Peak, MiB", *(column for part in parts for column in PARTS[part])]
     print(f"Processor: {processor()}; cores used: {len(os.sched_getaffinity(0))}.\n")
     print(f"| Bot | {' | '.join(columns)} |\n|---{'|---:' * len(columns)}|", flush=True)
-    for name in options.bots:
-        with tempfile.TemporaryDirectory() as scratch:
-            os.environ["INTENTREC_CACHE"] = str(new_cache(Path(scratch)))
-            trial = Trial(name, options.corpora.resolve(), Path(scratch))
-            figures = [figure for part in parts for figure in getattr(trial, part)()]
-        seconds, peak = trial.training
-        cells = [f"{seconds:.1f}", f"{peak:,.0f}", *(f"{figure:.2f}" if figure else "" for figure in figures)]
-        print(f"| {scale_bots.BOTS[name][0]} | {' | '.join(cells)} |", flush=True)
+    # A child's peak memory starts at its parent's, so each bot gets a new process.
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        for name in options.bots:
+            print(pool.submit(measure, name, options.corpora.resolve(), parts).result(), flush=True)
 
 
 if __name__ == "__main__":
