@@ -92,7 +92,7 @@ def find(
         for first, stop, kind, distance, value in lexicon.matches(words, spelt, kinds, knows):
             if kinds[kind].case_sensitive and not _as_listed(words, first, stop, distance, value):
                 continue
-            if stop == first + 1 and words.is_clitic(first):
+            if stop == first + 1 and _is_clitic(words, first):
                 continue
             if distance == EXACT or (value and _may_differ(kinds[kind], distance, value)):
                 found.setdefault((first, stop, kind), []).append((distance, value))
@@ -252,6 +252,12 @@ def _glues(words: Words, position: int) -> bool:
     """Whether this word and the last but one may be written as one."""
     tight = position > 1 and words.attached(position) and words.attached(position - 1)
     return tight and words.folded[position - 1] in _JOINERS and not _between_digits(words, position - 1)
+
+
+def _is_clitic(words: Words, position: int) -> bool:
+    """Whether this is a letter that an apostrophe hangs on the word before it, as in "I'm"."""
+    hangs = _glues(words, position) and words.folded[position - 1] == "'"
+    return hangs and len(words.typed[position]) == 1 and words.typed[position - 2].isalpha()
 
 
 def _between_digits(words: Words, position: int) -> bool:

@@ -51,12 +51,6 @@ class Words:
         """Whether no space stands before this word."""
         return 0 < position < len(self.typed) and self.ends[position - 1] == self.starts[position]
 
-    def is_clitic(self, position: int) -> bool:
-        """Whether this is a letter that an apostrophe hangs on the word before it, as in "I'm"."""
-        if position < 2 or len(self.typed[position]) > 1 or self.folded[position - 1] != "'":
-            return False
-        return self.attached(position) and self.attached(position - 1) and self.typed[position - 2].isalpha()
-
     def emoji(self) -> list[int]:
         """The positions of emoji, and of the signs that join them."""
         return [] if self.text.isascii() else [at for at, word in enumerate(self.typed) if _EMOJI.match(word)]
