@@ -6,11 +6,11 @@ from datetime import datetime
 from functools import cache, lru_cache
 from importlib import import_module
 
-from intentrec.builtin.search import Match, Search, Text, split_tag, words_of
+from intentrec.builtin.search import Bound, Match, Search, Text, split_tag, words_of
 from intentrec.errors import IntentRecError
 from intentrec.text import encodable
 
-__all__ = ["KINDS", "Match", "check", "find", "samples"]
+__all__ = ["KINDS", "POINTS", "Bound", "Match", "check", "find", "samples"]
 
 # A kind is read by `find_<kind>` in its module, which is imported when a bot first uses the kind.
 _MODULES = {
@@ -29,6 +29,7 @@ _MODULES = {
     "url": "contacts",
 }
 KINDS = tuple(_MODULES)
+POINTS = ("date", "time", "datetime")  # only their matches can be bounds
 _TIME_LANGUAGES = ("en", "de", "es", "fr")
 _AMOUNT_LANGUAGES = ("en", "da", "de", "es", "fr", "it", "nl", "pt")
 _SAMPLES_IN_ANY_LANGUAGE = {

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from enum import IntEnum
 from functools import cache, lru_cache
 from importlib import import_module
 from types import ModuleType
@@ -21,6 +22,14 @@ if TYPE_CHECKING:
 WORD = r"[^\W\d_]+"
 
 
+class Bound(IntEnum):
+    """Whether a day or a time is only the edge of a phrase that is open on one side."""
+
+    NONE = 0
+    NAMED = 1  # it is still the one that matters: "by Friday", "starting Monday"
+    LIMIT = 2  # it only rules others out: "before Friday", "no later than Friday"
+
+
 @dataclass(frozen=True, slots=True)
 class Match:
     """`text[start:end]` means `value`."""
@@ -30,6 +39,7 @@ class Match:
     value: object
     sure: bool = True
     """False for a proposal: words that mean this only if their context calls for the kind."""
+    bound: Bound = Bound.NONE
 
 
 class Text:

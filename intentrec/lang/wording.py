@@ -9,6 +9,7 @@ and H-2o that before Orthodox Easter. H@IL:Yom+Kippur:1 begins when that country
 name does, and lasts one day; in place of the days may stand the holiday that ends it. "_" is a word that says
 nothing of time, "please" one that a number before it cannot be counting, "weekdays" stands for days that are
 not read, "dawn" for such a time, and "elsewhere" for such a zone. A token that ends in "_" waits for a rule.
+In a table, "by^" and "starting^" are those tokens where they only set a limit: "no later than".
 """
 
 import re
@@ -17,6 +18,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 NEVER = "(?!)"
+LIMITS = "^"
 
 
 class Meanings:

@@ -102,7 +102,7 @@ class SlotFiller:
             matches = _merge(matches, [match for match in found.matches if match.slot in names], asked)
             borrowed = [role for role in self._roles[owner] if role.name in names]
             roles = roles + [role._replace(required=False, default=None) for role in borrowed]
-        slots, missing = form.fill(roles, matches, own.unlisted)
+        slots, missing = form.fill(roles, matches, own.unlisted, own.limited)
         return decision.result(text, slots, matches, [] if decision.negated else missing)
 
     def items(self, result: Result) -> list[Result]:

@@ -155,8 +155,12 @@ def _claim(scored: ScoredText, spans: list[Filler], asked: Sequence[int]) -> lis
         for slot in asked:
             role = scored.roles[slot]
             option = rivals.get(slot, span._replace(slot=slot) if role.kind == kind else None)
-            if option and (role.many or slot not in taken) and not scored.is_misplaced(option):
+            if option and (role.many or slot not in taken) and _is_free_for(scored, option):
                 claimed[span] = option
                 taken.add(slot)
                 break
     return [claimed.get(span, span) for span in spans]
+
+
+def _is_free_for(scored: ScoredText, span: Filler) -> bool:
+    return scored.may_fill(span) and not scored.is_misplaced(span)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from intentrec import builtin
-from intentrec.builtin import Match
+from intentrec.builtin import Bound, Match
 from intentrec.lang.en import forms
 from intentrec.slots import lexicon
 from intentrec.slots.lexicon import Candidate, Lexicon
@@ -77,9 +77,8 @@ class Finder:
             for match in matches:
                 first, stop = words.covering(match.start, match.end)
                 if first < stop:
-                    found.append(
-                        Candidate(first, stop, number, match.sure, match.value, match.start, match.end)
-                    )
+                    read_as = match.sure, match.value, match.start, match.end, match.bound is Bound.LIMIT
+                    found.append(Candidate(first, stop, number, *read_as))
         return self._without_amounts_as_counts(found)
 
     def _without_amounts_as_counts(self, found: list[Candidate]) -> list[Candidate]:

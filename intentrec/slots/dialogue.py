@@ -56,9 +56,12 @@ def follow_up(
     matches = [_completed(match, given.get(match.slot), extractor.schema.language, turn) for match in matches]
     rest = _other_words(words, matches, roles, extractor.english)
     listed = any(extractor.listed(match, intent, turn) for match in matches)
+    limited = [name for name in found.limited if invited and name in asked]
 
     if decision.intent == intent and not matches and _goes_on(phrase):
         continues = True
+    elif limited and not matches:
+        continues = own in (None, intent) or decision.confidence < _SURE
     elif own not in (None, intent):
         # Unlisted words are weak evidence: a slot that takes any would swallow "cancel my order".
         continues = bool(matches) and not rest and (listed or decision.confidence < _SURE)
@@ -74,7 +77,7 @@ def follow_up(
         )
     if not continues:
         return None
-    slots, missing = form.fill(roles, matches, found.unlisted, earlier, afresh=corrects)
+    slots, missing = form.fill(roles, matches, found.unlisted, limited, earlier, afresh=corrects)
     confidence = max(earlier.confidence, dict(decision.ranking).get(intent, 0.0))
     others = [(name, min(score, confidence)) for name, score in decision.ranking if name != intent]
     return Result(

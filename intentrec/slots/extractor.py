@@ -28,6 +28,7 @@ _NOT_LISTED = "it is not listed, in the model or in this call's values"
 class Found(NamedTuple):
     matches: list[EntityMatch]
     unlisted: Sequence[str] = ()  # closed slots for which the text states some other value
+    limited: Sequence[str] = ()  # slots for which it sets only a limit
 
 
 class Extractor:
@@ -53,7 +54,7 @@ class Extractor:
         flags = negation.negated(words, [candidate[:3] for candidate in kept])
         return [
             EntityMatch(kinds[kind].name, kinds[kind].name, value, words.text[start:end], start, end, flag)
-            for (_, _, kind, _, value, start, end), flag in zip(kept, flags, strict=True)
+            for (_, _, kind, _, value, start, end, _), flag in zip(kept, flags, strict=True)
         ]
 
     def read(
@@ -122,7 +123,9 @@ class Extractor:
             scored.match(span, flag and roles[span.slot].negatable)
             for span, flag in zip(spans, flags, strict=True)
         ]
-        return Found(matches, scored.unlisted(spans) if gaps is None else ())
+        return (
+            Found(matches, scored.unlisted(spans), scored.limited(spans)) if gaps is None else Found(matches)
+        )
 
     def _for_gaps(
         self, words: Words, candidates: list[Candidate], gaps: list[tuple[int, int, int]], turn: Turn

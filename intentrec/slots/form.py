@@ -17,17 +17,19 @@ def fill(
     roles: Iterable[Role],
     matches: list[EntityMatch],
     unlisted: Collection[str] = (),
+    limited: Collection[str] = (),
     earlier: Result | None = None,
     afresh: bool = False,
 ) -> tuple[dict[str, Any], list[str]]:
     """A list grows from the `earlier` turn's, unless this turn gives it `afresh`.
 
-    A slot for which the text states an `unlisted` value is missing, in spite of its default.
+    A slot for which the text states an `unlisted` value is missing, in spite of its default. One that it
+    has only `limited` is missing in spite of an earlier value too.
     """
     slots, missing = {}, []
     for role in roles:
         own = [match for match in matches if match.slot == role.name]
-        if not (own or earlier or role.required or role.default is not None):
+        if not (own or earlier or role.required or role.default is not None or role.name in limited):
             continue
         wanted = [match.value for match in own if not match.negated]
         refused = [match.value for match in own if match.negated]
@@ -44,6 +46,7 @@ def fill(
                 unclear = _among(default, refused) or (earlier is not None and role.name in earlier.missing)
                 values = [] if default is None else [default]
         unclear = unclear or (role.name in unlisted and not (wanted or kept))
+        unclear = unclear or (role.name in limited and not wanted)
         if values and not unclear:
             slots[role.name] = values if role.many else values[0]
         elif unclear or role.required:

@@ -42,6 +42,7 @@ class Candidate(NamedTuple):
     value: Any
     start: int
     end: int
+    limit: bool = False  # the Friday of "before Friday"
 
 
 def pack(

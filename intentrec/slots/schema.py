@@ -31,6 +31,7 @@ class Role(NamedTuple):
     cues: list[str]  # the words that announce it in the examples
     shown: bool = True  # whether some example has it
     hears_unlisted: bool = False  # it is closed, but the tagger has learnt to notice values beyond its list
+    takes_bounds: bool = True  # its examples show that it is the edge of a time: "by {deadline}"
 
 
 class Schema(NamedTuple):

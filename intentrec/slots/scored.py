@@ -63,6 +63,9 @@ class ScoredText:
             for slot, role in enumerate(roles)
             if role.kind == found.kind
         ]
+        # Where the author has declared the sentence, a limit is the value too.
+        self._weighed = [*self.sure, *self._proposed]
+        self.sure, self._proposed = ([*filter(self.may_fill, spans)] for spans in (self.sure, self._proposed))
         for slot, is_open in enumerate(self._open):
             if not is_open:
                 self._scores[:, slot, START] = BARRED
@@ -121,7 +124,7 @@ class ScoredText:
             else:
                 own = (
                     span
-                    for span in (*self.sure, *self._proposed)
+                    for span in self._weighed
                     if span.slot == slot and span.first < stop and first < span.stop
                 )
                 spans += [span._replace(score=CERTAIN + span.score) for span in own]
@@ -189,7 +192,13 @@ class ScoredText:
             for slot, kind in enumerate(role.kind for role in self.roles)
             if kind == own
             or (kinds[own].builtin and kinds[kind].builtin and (first, stop, kind) in self._candidates)
+            if self.may_fill(span._replace(slot=slot))
         ]
+
+    def may_fill(self, span: Filler) -> bool:
+        """A limit is no value for a slot that wants an exact one."""
+        candidate = self._candidate(span)
+        return not (candidate and candidate.limit) or self.roles[span.slot].takes_bounds
 
     def is_announced(self, span: Filler) -> bool:
         return span.slot in self._cued(span)
@@ -263,6 +272,14 @@ class ScoredText:
             scores[span.first : span.stop, :, INSIDE] = BARRED
         stated = (s for s in decoder.learned(scores) if s.score > UNLISTED and not self.is_ordinary(*s[:2]))
         return [self.roles[empty[span.slot]].name for span in stated]
+
+    def limited(self, spans: list[Filler]) -> list[str]:
+        """The slots for which the words beside these spans set only a limit."""
+        taken = {span.first for span in spans}
+        limits = [span for span in self._weighed if not (span.first in taken or self.may_fill(span))]
+        return (
+            [self.roles[span.slot].name for span in decoder.settle(limits, len(self.words))] if limits else []
+        )
 
     def match(self, span: Filler, negated: bool) -> EntityMatch:
         role, text = self.roles[span.slot], self.words.text

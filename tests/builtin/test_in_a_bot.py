@@ -1,6 +1,8 @@
+from datetime import UTC, date, datetime
+
 import pytest
 
-from intentrec import Entity, Intent, IntentRec, Money, Temperature
+from intentrec import Entity, Intent, IntentRec, Money, Temperature, builtin
 
 
 @pytest.fixture(scope="module")
@@ -78,3 +80,74 @@ def test_the_lower_end_of_a_price_range_is_no_count():
     )
     slots = model.parse("any flats between 700 and 950 dollars").slots
     assert slots == {"low": Money(700, "USD"), "high": Money(950, "USD")}
+
+
+NOW = datetime(2025, 3, 4, 9, tzinfo=UTC)
+
+
+@pytest.fixture(scope="module")
+def garage():
+    day, time = Entity.builtin("date"), Entity.builtin("time").slot("time")
+    date, deadline = day.slot("date", required=True), day.slot("deadline")
+    model = IntentRec()
+    model.add(
+        Intent(
+            "book", [("book a service on", date), ("bring the car in", date, "at", time), "I need a service"]
+        ),
+        Intent("quote", [("I need a quote by", deadline), ("send me an estimate, due", deadline)]),
+        Intent("hours", [("are you open on", day.slot("day", default=NOW.date())), "what are your hours"]),
+    )
+    return model
+
+
+@pytest.mark.parametrize(
+    ("phrase", "slots"),
+    [
+        ("no later than March 10", {}),
+        ("after Friday", {}),
+        ("not before the 12th", {}),
+        ("on Friday at the latest", {}),
+        ("on Monday or later", {}),
+        ("on Friday after 5pm", {"date": date(2025, 3, 7)}),
+        ("before noon on Friday", {"date": date(2025, 3, 7)}),
+        ("after Wednesday, say Friday", {"date": date(2025, 3, 7)}),
+        ("by Friday", {"date": date(2025, 3, 7)}),
+        ("starting Monday", {"date": date(2025, 3, 10)}),
+    ],
+)
+def test_a_limit_is_no_exact_day(garage, phrase, slots):
+    asked = garage.parse("I need a service")
+    for result in (
+        garage.parse(f"book a service {phrase}", now=NOW),
+        garage.parse(phrase, expect="date", after=asked, now=NOW),
+    ):
+        assert (result.intent, result.slots, "date" in result.missing) == ("book", slots, not slots)
+
+
+def test_a_correction_to_a_limit_takes_the_day_back(garage):
+    booked = garage.parse("book a service on Monday", now=NOW)
+    result = garage.parse("no, after Friday", after=booked, now=NOW)
+    assert (result.intent, result.slots, result.missing) == ("book", {}, ["date"])
+
+
+def test_a_slot_whose_examples_are_bounds_takes_a_limit(garage):
+    result = garage.parse("I need a quote no later than March 10", now=NOW)
+    assert result.slots == {"deadline": date(2025, 3, 10)}
+
+
+def test_a_limit_keeps_a_slot_from_its_default(garage):
+    result = garage.parse("are you open after March 10", now=NOW)
+    assert (result.intent, result.slots, result.missing) == ("hours", {}, ["day"])
+
+
+@pytest.mark.parametrize(
+    ("language", "named", "limit"),
+    [
+        ("de", "ab Freitag", "frühestens Freitag"),
+        ("es", "a partir del viernes", "no antes del viernes"),
+        ("fr", "jusqu'à vendredi", "pas plus tard que vendredi"),
+    ],
+)
+def test_other_languages_tell_limits_too(language, named, limit):
+    found = [builtin.find("date", text, language=language, now=NOW)[0].bound for text in (named, limit)]
+    assert found == [builtin.Bound.NAMED, builtin.Bound.LIMIT]

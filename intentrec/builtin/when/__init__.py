@@ -11,10 +11,10 @@ from dataclasses import replace
 from datetime import date, datetime
 from itertools import pairwise
 
-from intentrec.builtin.search import Match, compiled
+from intentrec.builtin.search import Bound, Match, compiled
 from intentrec.builtin.when.days import DAY
 from intentrec.builtin.when.line import Line, on_line
-from intentrec.builtin.when.placing import Placed, as_range, place
+from intentrec.builtin.when.placing import Placed, as_range, bound_of, place
 from intentrec.builtin.when.relative import intersect
 from intentrec.builtin.when.stretches import Moment, Stretch
 from intentrec.builtin.when.whole import whole_stretches
@@ -27,28 +27,28 @@ _CONTRASTS = {"or", "not", "but", "instead", "than", "except", "so", "because"}
 
 @on_line
 def find_date(line: Line) -> Iterator[Match]:
-    for moment, placed in _moments(line, map(_without_clock, _joined(line))):
+    for moment, placed, bound in _moments(line, map(_without_clock, _joined(line))):
         if moment.days_span[0] and (day := _single_day(placed)):
-            yield _match(line, *moment.days_span, day)
+            yield _match(line, *moment.days_span, day, bound)
         elif _is_timestamp(moment) or (moment.instant and line.search.bare):
-            yield _match(line, moment.start, moment.end, placed.start.date())
+            yield _match(line, moment.start, moment.end, placed.start.date(), bound)
 
 
 @on_line
 def find_time(line: Line) -> Iterator[Match]:
     found = (_without_unusable_days(line, stretch) for stretch in _joined(line))
-    for moment, placed in _moments(line, found):
+    for moment, placed, bound in _moments(line, found):
         if moment.clock and moment.start <= moment.clock_span[0] < moment.end:
-            yield _match(line, *moment.clock_span, (placed.wall or placed.start).time())
+            yield _match(line, *moment.clock_span, (placed.wall or placed.start).time(), bound)
         elif _is_timestamp(moment) or (moment.instant and abs(placed.start - line.search.now) < DAY):
-            yield _match(line, moment.start, moment.end, placed.start.time())
+            yield _match(line, moment.start, moment.end, placed.start.time(), bound)
 
 
 @on_line
 def find_datetime(line: Line) -> Iterator[Match]:
-    for moment, placed in _moments(line, _joined(line)):
+    for moment, placed, bound in _moments(line, _joined(line)):
         if value := placed.start if moment.clock or moment.instant else _single_day(placed):
-            yield _match(line, moment.start, moment.end, value)
+            yield _match(line, moment.start, moment.end, value, bound)
 
 
 @on_line
@@ -69,16 +69,16 @@ def find_datetime_range(line: Line) -> Iterator[Match]:
     return (_match(line, *one) for one in found)
 
 
-def _match(line: Line, start: int, end: int, value: object) -> Match:
-    return Match(*line.span(start, end), value, sure=not line.is_proposal(start, end))
+def _match(line: Line, start: int, end: int, value: object, bound: Bound = Bound.NONE) -> Match:
+    return Match(*line.span(start, end), value, sure=not line.is_proposal(start, end), bound=bound)
 
 
-def _moments(line: Line, found: Iterable[Stretch]) -> Iterator[tuple[Moment, Placed]]:
+def _moments(line: Line, found: Iterable[Stretch]) -> Iterator[tuple[Moment, Placed, Bound]]:
     for stretch in found:
         with suppress(*_NO_SUCH_TIME):
             for moment, placed in zip((stretch.first, stretch.last), place(line, stretch), strict=False):
                 if moment and moment.end > moment.start:
-                    yield moment, placed
+                    yield moment, placed, bound_of(line, stretch)
 
 
 def _is_timestamp(moment: Moment) -> bool:

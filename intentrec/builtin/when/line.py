@@ -10,6 +10,7 @@ from intentrec.builtin.when.tokens import CUE, Token, joined, respell, vocabular
 from intentrec.lang.wording import word_set
 
 PREPOSITIONS = word_set("on for by until from since before after through in during of to at starting")
+_LIMITS = word_set("before after")
 # After one of these a plain number is an hour.
 HOUR_LEADS = ("at", "around", "by", "before", "after", "until", "since", "starting")
 # After "at 8" or "on the 3rd", any other word is taken for what is being counted: "at 8 Main Street".
@@ -81,6 +82,12 @@ class Line:
 
     def typed(self, position: int) -> str:
         return self._starting[position].typed
+
+    def limits(self, position: int) -> bool:
+        """Whether the word here only rules times out, as "before" does, and "by" does not."""
+        return self.word(position) in _LIMITS or (
+            position in self._starting and self._starting[position].limits
+        )
 
     def is_capitalised(self, position: int) -> bool:
         typed = self.search.text.typed

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
+from intentrec.builtin.search import Bound
 from intentrec.builtin.when.days import DAY, Period
 from intentrec.builtin.when.durations import read_length
 from intentrec.builtin.when.line import Line
@@ -20,6 +21,7 @@ _PARTS: dict[str, tuple[float, float]] = {
     "lunchtime": (12, 14),
     "daytime": (6, 18),
 }
+_OPENERS = word_set("since after before until by starting")
 _THIRDS = ("early", "mid", "late")
 # "Move it from Friday to Thursday" names two days, not the six between them.
 _RESCHEDULING = word_set("move change reschedule switch shift swap")
@@ -184,11 +186,29 @@ def _aware(line: Line, wall: datetime, zone: tzinfo | None = None) -> datetime:
     return local.astimezone(UTC).astimezone(line.search.now.tzinfo)
 
 
+def bound_of(line: Line, stretch: Stretch) -> Bound:
+    """In "Friday after 5pm" the time is bounded, and the date is not."""
+    start, end, moment, last, length = stretch
+    if last or length:
+        return Bound.NONE
+    places = [start, moment.clock_span[0]] if moment.clock else [start]
+    ends = line.word(end) in ("onwards", "backwards")
+    if line.search.kind == "date":
+        places, ends = [start] * (start != moment.clock_span[0]), ends and not moment.clock_span[0]
+    leads = [lead for lead, opener in (_opener(line, place) for place in places) if opener in _OPENERS]
+    return Bound.LIMIT if ends or any(map(line.limits, leads)) else Bound.NAMED if leads else Bound.NONE
+
+
+def _opener(line: Line, position: int) -> tuple[int, str]:
+    """The word that leads to this place, and where it stands."""
+    lead = line.behind(r"(\w+) (?:on |at |around |about |the )*", position)
+    return (lead.start(), lead[1].replace("through", "until")) if lead else (position, "")
+
+
 def as_range(line: Line, stretch: Stretch) -> tuple[int, int, Range]:
     """The range and where it lies, with words such as "since". A lone time of day gives an empty one."""
     start, end, moment, last, length = stretch
-    lead = line.behind(r"(\w+) (?:on |at |around |about |the )*", start)
-    opener = lead[1].replace("through", "until") if lead else ""
+    lead, opener = _opener(line, start)
     if length:
         begins = _place_moment(line, moment).start
         return start, end, Range(begins, length.counted_from(begins))
@@ -198,8 +218,8 @@ def as_range(line: Line, stretch: Stretch) -> tuple[int, int, Range]:
         is_opened = opener in ("from", "between", "after", "starting")
     else:
         end, value = _from_one_moment(line, moment, opener)
-        is_opened = opener in ("since", "after", "before", "until", "by", "from", "starting")
-    return lead.start() if lead and is_opened else start, end, value
+        is_opened = opener in (*_OPENERS, "from")
+    return lead if is_opened else start, end, value
 
 
 def _from_one_moment(line: Line, moment: Moment, opener: str) -> tuple[int, Range]:

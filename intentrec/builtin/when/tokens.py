@@ -26,7 +26,7 @@ from intentrec.builtin.search import (
     words_of,
 )
 from intentrec.builtin.when import holidays
-from intentrec.lang.wording import ANY_LANGUAGE_WORDS, PART, TRANSLITERATION, Rule, Times, word_set
+from intentrec.lang.wording import ANY_LANGUAGE_WORDS, LIMITS, PART, TRANSLITERATION, Rule, Times, word_set
 
 # Every date, time and duration has one of these tokens.
 CUE = (
@@ -46,6 +46,7 @@ class Token(NamedTuple):
     end: int
     word: str
     typed: str
+    limits: bool = False
 
 
 class Vocabulary:
@@ -231,7 +232,8 @@ def _looked_up(text: Text) -> list[Token]:
         for token in respelled:
             # The article in "al" or "vom" gets no letters, so that a date's span leaves the preposition out.
             fused = token == "the" and token == respelled[-1] and len(respelled) > 1
-            tokens.append(Token(end if fused else start, end, token, text.folded[start:end]))
+            plain = token.removesuffix(LIMITS) or token
+            tokens.append(Token(end if fused else start, end, plain, text.folded[start:end], plain != token))
     return _without_codes(_with_counts(text, tokens))
 
 

@@ -157,9 +157,9 @@ _WORDS = {
     "at": "@",
     "and": "&",
     "a": "an",
-    "by": "(no|not) later than, not after, on or before, as late as",
-    "starting": "(no|not) (earlier|sooner) than, not (before|until), on or after, as early as, as (of|from), "
-    "(starting|beginning|commencing|effective) (from|on), commencing",
+    "by^": "(no|not) later than, not after, on or before, as late as",
+    "starting^": "(no|not) (earlier|sooner) than, not (before|until), on or after, as early as",
+    "starting": "as (of|from), (starting|beginning|commencing|effective) (from|on), commencing",
     "after": "later th(a|e)n",
     "before": "(earlier|sooner) than, (prior|previous) to",
     "backwards": "at the latest",

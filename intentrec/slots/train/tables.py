@@ -8,15 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from intentrec.declare.examples import write
+from intentrec import builtin
+from intentrec.declare.examples import render, write
+from intentrec.declare.pools import sample
 from intentrec.declare.spec import EntitySpec, Gap, IntentSpec, Sentence, Spec, dump_default
 from intentrec.slots import declared, lexicon, lines, negation, scored
+from intentrec.slots.candidates import ANY_DAY
 from intentrec.slots.schema import Kind, Role, Schema
 from intentrec.slots.train.values import Given, Sources, is_open
 from intentrec.slots.words import Words
 from intentrec.text import is_english
 
 _SAMPLED = 2_000  # sentences of an intent that are read for its cues and frames
+_SAMPLED_FOR_BOUNDS = 200
 _FRAMED = 30  # examples of an intent, past which the tagger knows the edges of its values better
 
 
@@ -32,6 +36,7 @@ def schema(spec: Spec, intents: list[IntentSpec], sources: Sources) -> Schema:
     roles = {}
     for intent in intents:
         usual, exclusions = _usage(intent)
+        bounded = _bounded(intent, spec.language)
         shown = {part.slot for sentence in intent.sentences() for part in sentence if isinstance(part, Gap)}
         roles[intent.name] = [
             Role(
@@ -47,6 +52,7 @@ def schema(spec: Spec, intents: list[IntentSpec], sources: Sources) -> Schema:
                 usual[slot.name],
                 slot.name in shown,
                 spec.english and slot.default is not None and _is_list(slot.entity),
+                slot.name in bounded,
             )
             for slot in intent.slots
         ]
@@ -69,6 +75,20 @@ def schema(spec: Spec, intents: list[IntentSpec], sources: Sources) -> Schema:
 
 def _is_list(entity: EntitySpec) -> bool:
     return entity.closed and not (entity.pattern or entity.builtin)
+
+
+def _bounded(intent: IntentSpec, language: str) -> set[str]:
+    """The slots that some example fills with the edge of an open phrase: "by {deadline}"."""
+    kinds = {slot.name: slot.entity.builtin for slot in intent.slots if slot.entity.builtin in builtin.POINTS}
+    sentences = sample(intent.sentences(), _SAMPLED_FOR_BOUNDS) if kinds else []
+    return {
+        slot
+        for text, mentions in (render(sentence, intent, language) for sentence in sentences)
+        for start, end, slot in mentions
+        if (kind := kinds.get(slot))
+        for match in builtin.find(kind, text, language=language, now=ANY_DAY)
+        if match.bound and match.start < end and start < match.end
+    }
 
 
 def _usage(intent: IntentSpec) -> tuple[dict[str, list[str]], set[str]]:
