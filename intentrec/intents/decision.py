@@ -17,13 +17,11 @@ from intentrec.turn import Turn
 
 # An adapter has seen requests amid this many characters. A longer text is read a sentence at a time.
 LONGEST_STRETCH = 300
-# Naming what was declined or mentioned does no harm, so it takes less than an answer does.
-_NAMED = 0.15
+# Naming what was declined or mentioned takes less than an answer. A higher bar loses held-out refusals.
+_NAMED = 0.25
 # Each further part is one more chance of a false answer.
 _PER_LOG_PART = 0.7
 _MOST_CLAUSES, _MOST_PARTS = 6, 500
-_HALF_A_REQUEST = -1.5
-_FIRST_WORD = re.compile(r"^\s*\S+\s")
 _WINDOW = re.compile(r"\S.{0,70}(?=\s|$)|\S{1,70}", re.DOTALL)
 
 
@@ -152,9 +150,6 @@ def _cuts(whole: Reading, turn: Turn) -> re.Pattern[str] | None:
     joints = JOINT.findall(text)
     if joints and (turn.only or whole.social):
         return JOINT
-    # A text that is half small talk and half a request opens with the small talk, comma or not.
-    if whole.social and _HALF_A_REQUEST < whole.logit < 0:
-        return _FIRST_WORD
     if SENTENCE_END.search(text):
         return SENTENCE_END
     return JOINT if re.search(r"\w", "".join(joints)) else None
@@ -162,7 +157,7 @@ def _cuts(whole: Reading, turn: Turn) -> re.Pattern[str] | None:
 
 def _spoken_of(reading: Reading) -> bool:
     asks, _, mentions = reading.chances()[:, reading.top]
-    return bool(mentions > max(2 * _NAMED, asks))
+    return bool(mentions > max(_NAMED, asks))
 
 
 def _aside(part: Reading, turn: Turn) -> bool:

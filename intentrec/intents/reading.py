@@ -28,8 +28,8 @@ _MEANINGLESS = -3.0
 _MISREAD = -4.0
 
 _INTENTS_TRIED = 3
-# A text that may refuse something is only read more closely, so a small chance is enough.
-_MAY_REFUSE = 0.06
+# A text that may refuse something is only read more closely. On held-out bots, that finds more down to here.
+_MAY_REFUSE = 0.05
 # How far the judgement of a text with a familiar value stands for that of the text, if its own is unlisted.
 _UNLISTED = 0.5
 # An encoder makes little of a lone letter, and nothing of signs and emoji, yet puts them near "hi" and "ok".
