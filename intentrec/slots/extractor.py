@@ -117,7 +117,7 @@ class Extractor:
         places = [span[:3] for span in spans]
         # In a declined request, every value sounds refused.
         listens = gaps is None and cues is not negation.IN_DECLINED_REQUEST
-        refused = heard.among(places, roles, scored.follows_its_verb) if heard and listens else ()
+        refused = heard.among(places, scored.follows_its_verb) if heard and listens else ()
         flags = negation.negated(words, places, cues, refused)
         matches = [
             scored.match(span, flag and roles[span.slot].negatable)

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from intentrec.lang.en import slots as english
-from intentrec.slots.schema import Role
 from intentrec.slots.words import Words
 
 IN_DECLINED_REQUEST = (english.REFUSAL,)
@@ -16,7 +16,7 @@ IN_REQUEST = (*IN_DECLINED_REQUEST, english.DISLIKE)
 IN_FOLLOW_UP = (*IN_REQUEST, english.REMOVAL)
 
 _REACH, _BESIDE = 9, 3  # words that a cue governs, and that the learned test reads on each side
-_SURE = 1.0  # log odds
+_SURE = 1.5  # log odds; on held-out bots, 94% of the values above it are refused
 
 Place = tuple[int, int, int]  # first word, stop, slot
 
@@ -56,14 +56,10 @@ class Heard(NamedTuple):
         weighed = (shares(len(self.by_word), first, stop) for first, stop, _ in places)
         return [float(np.vdot(own, self.by_word)) + self.bias for own in weighed]
 
-    def among(
-        self, places: list[Place], roles: list[Role], asked_for: Callable[[Place], bool]
-    ) -> list[Place]:
+    def among(self, places: list[Place], asked_for: Callable[[Place], bool]) -> list[Place]:
         heard = [place for place, odds in zip(places, self.odds(places), strict=True) if odds > _SURE]
-        if len(heard) < len(places):
-            return heard
-        # Values that have none beside them are what the request is about, though not always those of a list.
-        return [place for place in heard if roles[place[2]].many and not asked_for(place)]
+        # Values that have none beside them may be what the request is about.
+        return heard if len(heard) < len(places) else [*filterfalse(asked_for, heard)]
 
 
 def shares(count: int, first: int, stop: int) -> NDArray[np.float32]:

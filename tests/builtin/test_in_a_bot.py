@@ -108,6 +108,7 @@ def garage():
         ("not before the 12th", {}),
         ("on Friday at the latest", {}),
         ("on Monday or later", {}),
+        ("any day but March 10", {}),
         ("on Friday after 5pm", {"date": date(2025, 3, 7)}),
         ("before noon on Friday", {"date": date(2025, 3, 7)}),
         ("after Wednesday, say Friday", {"date": date(2025, 3, 7)}),

@@ -35,7 +35,6 @@ _MARGIN, _TEXTS_PER_PASS, _FEWEST_PASSES, _MOST_PASSES = 2.5, 1_400, 2.5, 8
 _DRAWS_PER_EXAMPLE, _FEWEST_ADAPTING = 32, 320
 _FULL_RATE_AT, _FEWEST_EXAMPLES = 12, 5  # examples an intent
 _HEARD = 30  # sentences of an intent that the test for refusals is tried on
-_DOUBTFUL = -1.0  # log odds of a refusal
 
 
 class _Pace(NamedTuple):
@@ -171,7 +170,7 @@ def refusal(dataset: Dataset, pretrained: Weights, encoder: CachedEncoder) -> ta
         spans = (words.covering(start, end) for start, end, _ in example.mentions)
         places = [(first, stop, 0) for first, stop in spans if first < stop]
         odds = negation.Heard((vectors.float() @ weight + offset).numpy(), float(bias)).odds(places)
-        if (np.array(odds) > _DOUBTFUL)[~np.array(negation.negated(words, places), bool)].any():
+        if (np.array(odds) > 0)[~np.array(negation.negated(words, places), bool)].any():
             hears[row] = 0
     return {
         "refusal.weight": weight.half().numpy(),
