@@ -37,7 +37,7 @@ TEACHERS = {"fast": "accurate"}
 TAGGERS = ("accurate", "fast")
 # The judge for encoders without an adapter.
 PLAIN = "plain"
-_TRIALS = {"accurate": 200, "fast": 500, "multilingual": 250, PLAIN: 60}
+_TRIALS = {"fast": 500, "multilingual": 250, PLAIN: 60}
 
 
 def make_adapter(preset: str, bots: list[Bot], checkpoints: Path) -> None:
@@ -94,7 +94,7 @@ def main() -> None:
             make_adapter(preset, bots, options.checkpoints)
         if preset in TAGGERS and options.only in (None, "taggers"):
             make_tagger(preset, bots)
-        if options.only in (None, "judges"):
+        if preset in _TRIALS and options.only in (None, "judges"):
             make_judge(preset, bots)
 
 

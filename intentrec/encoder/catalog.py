@@ -35,6 +35,7 @@ class Source(NamedTuple):
     local: bool = False
     tuned_as: str | None = None  # the preset whose adapter it takes
     prompted: bool = False  # whether each text follows the model's own prompt
+    judged_as: str | None = None  # another preset, whose judge serves it
 
     @property
     def adapter(self) -> Path | None:
@@ -42,7 +43,7 @@ class Source(NamedTuple):
 
     @property
     def judge(self) -> Path:
-        return WEIGHTS / f"{self.tuned_as or 'plain'}.judge.safetensors"
+        return WEIGHTS / f"{self.judged_as or self.tuned_as or 'plain'}.judge.safetensors"
 
     @property
     def tagger(self) -> Path:
@@ -63,6 +64,7 @@ PRESETS = {
             "sentence-transformers/all-mpnet-base-v2",
             "e8c3b32edf5434bc2275fc9bab85f82640a19130",
             tuned_as="accurate",
+            judged_as="fast",
         ),
         Source("sentence-transformers/paraphrase-mpnet-base-v2", "6cc9279c672dc57f94445ef259b28a1b736fec8f"),
         Source("intfloat/e5-base-v2", "f52bf8ec8c7124536f0efb74aca902b2995e5bcd"),
