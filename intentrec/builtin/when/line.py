@@ -85,9 +85,8 @@ class Line:
 
     def limits(self, position: int) -> bool:
         """Whether the word here only rules times out, as "before" does, and "by" does not."""
-        return self.word(position) in _LIMITS or (
-            position in self._starting and self._starting[position].limits
-        )
+        token = self._starting[position]
+        return token.limits or token.word in _LIMITS
 
     def is_capitalised(self, position: int) -> bool:
         typed = self.search.text.typed

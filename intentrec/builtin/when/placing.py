@@ -191,12 +191,17 @@ def bound_of(line: Line, stretch: Stretch) -> Bound:
     start, end, moment, last, length = stretch
     if last or length:
         return Bound.NONE
-    places = [start, moment.clock_span[0]] if moment.clock else [start]
-    ends = line.word(end) in ("onwards", "backwards")
+    clock, trails = moment.clock_span[0], line.word(end) in ("onwards", "backwards")
     if line.search.kind == "date":
-        places, ends = [start] * (start != moment.clock_span[0]), ends and not moment.clock_span[0]
-    leads = [lead for lead, opener in (_opener(line, place) for place in places) if opener in _OPENERS]
-    return Bound.LIMIT if ends or any(map(line.limits, leads)) else Bound.NAMED if leads else Bound.NONE
+        # A word that leads to the time, or trails a phrase with one, is the time's.
+        edges = [] if start == clock else [start]
+        trails = trails and not clock
+    else:
+        edges = [start, clock] if moment.clock else [start]
+    leads = [lead for lead, opener in (_opener(line, edge) for edge in edges) if opener in _OPENERS]
+    if trails or any(map(line.limits, leads)):
+        return Bound.LIMIT
+    return Bound.NAMED if leads else Bound.NONE
 
 
 def _opener(line: Line, position: int) -> tuple[int, str]:
