@@ -12,7 +12,7 @@ from intentrec.errors import IntentRecWarning
 from intentrec.storage import artifact, cache, sealed
 
 # Says whether a model must be retrained. Raise it whenever training would give another model.
-RECIPE = 14
+RECIPE = 15
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def train_afresh(spec: Spec, sources: tuple[catalog.Source, ...]) -> Engine:
 
 def _identify(spec: Spec, sources: tuple[catalog.Source, ...]) -> tuple[Encoder, str]:
     encoder, revision = catalog.load(sources)
-    weights = filter(Path.exists, (sources[0].judge, sources[0].tagger))
+    weights = filter(Path.exists, (sources[0].judge, sources[0].tagger, sources[0].checker))
     return encoder, spec.fingerprint(revision + catalog.content_hash(*weights), RECIPE)
 
 

@@ -26,7 +26,8 @@ def build(spec: Spec, encoder: Encoder, source: Source, recipe: str = "") -> tup
     with _one_thread(), torch.inference_mode(False), torch.enable_grad():
         artifact = fit_intents(spec, whole, load_file(source.judge), generated)
         tagger = load_file(source.tagger) if source.tagger.exists() else None
-        artifact["slots"] = fit_slots(spec, tokens, tagger, recipe)
+        checker = source.checker.read_bytes() if source.checker.exists() else None
+        artifact["slots"] = fit_slots(spec, tokens, tagger, checker, recipe)
     return artifact, encoded + whole.encoded + tokens.encoded
 
 

@@ -9,8 +9,9 @@ from safetensors import numpy as safetensors
 
 from intentrec.encoder import adapter, catalog
 from intentrec.encoder.cached import CachedEncoder
-from pretraining import judging, tagging
+from pretraining import checking, judging, tagging
 from pretraining.corpus import Bot, read_bots
+from pretraining.encoded import Encoded
 from pretraining.network import Network
 from pretraining.trials import Trials
 from pretraining.tuning import Recipe, tune
@@ -70,17 +71,20 @@ def make_judge(preset: str, bots: list[Bot]) -> None:
     sources[0].judge.write_bytes(safetensors.save(judging.fit(cases, hidden=preset != PLAIN)))
 
 
-def make_tagger(preset: str, bots: list[Bot]) -> None:
+def make_tagger_and_checker(preset: str, bots: list[Bot], only: str | None) -> None:
     source = catalog.PRESETS[preset][0]
-    encoder = CachedEncoder(catalog.load((source,))[0])
-    source.tagger.write_bytes(safetensors.save(tagging.pretrain(bots, encoder)))
+    data = Encoded(bots, CachedEncoder(catalog.load((source,))[0]))
+    if only != "checkers":
+        source.tagger.write_bytes(safetensors.save(tagging.pretrain(data)))
+    if only != "taggers":
+        source.checker.write_bytes(checking.pretrain(data))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m pretraining", description=__doc__)
     parser.add_argument("public", type=Path, metavar="PUBLIC", help="the folder of public corpora")
     parser.add_argument("--presets", nargs="+", choices=[*RECIPES, PLAIN], default=[*RECIPES, PLAIN])
-    parser.add_argument("--only", choices=["adapters", "taggers", "judges"])
+    parser.add_argument("--only", choices=["adapters", "taggers", "checkers", "judges"])
     parser.add_argument("--checkpoints", type=Path, default=Path("build/pretraining"))
     options = parser.parse_args()
     try:
@@ -92,8 +96,8 @@ def main() -> None:
         print(f"## {preset}", flush=True)
         if preset != PLAIN and options.only in (None, "adapters"):
             make_adapter(preset, bots, options.checkpoints)
-        if preset in TAGGERS and options.only in (None, "taggers"):
-            make_tagger(preset, bots)
+        if preset in TAGGERS and options.only in (None, "taggers", "checkers"):
+            make_tagger_and_checker(preset, bots, options.only)
         if preset in _TRIALS and options.only in (None, "judges"):
             make_judge(preset, bots)
 

@@ -52,17 +52,22 @@ class Bot:
     meanings: list[Meaning]
     held_out: bool
     marked: bool = False  # whether its values are
+    series: str = ""  # its file's name, less the number
 
 
 def read_bots(public: Path) -> list[Bot]:
+    return written_bots() + [bot for name in PUBLIC for bot in _public(public / f"{name}.jsonl")]
+
+
+def written_bots() -> list[Bot]:
     written = (path for path in sorted(DATA.glob("*/*.txt")) if path.parent.name != "chatter")
-    series = groupby(written, key=lambda path: (path.parent, path.name.partition("-")[0]))
-    bots = [
-        replace(bot, held_out=number % _HELD_OUT_EVERY == 2)
-        for _, paths in series
+    return [
+        replace(bot, held_out=number % _HELD_OUT_EVERY == 2, series=series)
+        for (_, series), paths in groupby(
+            written, key=lambda path: (path.parent, path.name.partition("-")[0])
+        )
         for number, bot in enumerate(bot for path in paths for bot in _written(path))
     ]
-    return bots + [bot for name in PUBLIC for bot in _public(public / f"{name}.jsonl")]
 
 
 def chatter(kind: str) -> list[str]:

@@ -13,7 +13,7 @@ from pretraining.entities import Guess
 
 EXAMPLES = 5  # a model-written intent starts with this many of an author's
 _PUBLIC_MESSAGES = 30  # of an intent
-_WRITTEN_TEXTS = 32_000  # with their copies
+_COPIES = 2.8  # the mean for a model-written message, with itself
 _POOLED_INTENTS, _POOLED_MESSAGES = 120, 12  # of each kind, and of each of their slots
 _CLAUSE = re.compile(r"(?:[^,.;:!?]|(?<=\d)[,.:](?=\d))+")
 _COUNTED = re.compile(rf"(?<![\w$£€.,:/-])(\d{{1,3}}|{'|'.join(DIGITS[2:])}) ([a-z]{{3,}}s)\b")
@@ -30,7 +30,6 @@ def intents(bots: list[Bot], rng: Random) -> dict[str, list[Intent]]:
     english = [bot for bot in bots if bot.source != "public" and bot.language == "en"]
     guesses = [(bot, entities.guess_entities(bot)) for bot in bots if bot.marked]
     copier = _Copier(english, [guessed for bot, guessed in guesses if bot.source != "public"], rng)
-    count = sum(len(meaning.messages) for bot in english if bot.marked for meaning in bot.meanings)
     found: dict[str, list[Intent]] = {"written": [], "public": []}
     for bot, guessed in guesses:
         written = bot.source != "public"
@@ -38,7 +37,7 @@ def intents(bots: list[Bot], rng: Random) -> dict[str, list[Intent]]:
             chosen = meaning.messages if written else _some(meaning.messages, _PUBLIC_MESSAGES, rng)
             if sum(bool(message.spans) for message in chosen) >= 2 * EXAMPLES:
                 slots = {span.slot: guessed[span.slot] for message in chosen for span in message.spans}
-                more = _WRITTEN_TEXTS / count if written else 0
+                more = _COPIES if written else 0
                 messages = [[message, *copier.copies(message, slots, more)] for message in chosen]
                 found["written" if written else "public"].append(Intent(slots, messages))
     return found | {"bounds": [*_bounds(found["written"], rng)], "counts": [*_counts(english, rng)]}

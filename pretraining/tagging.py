@@ -1,75 +1,28 @@
 """Pretraining of the slot tagger, in episodes: a few examples of an intent, then its other messages."""
 
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from numpy.typing import NDArray
 from rich.progress import track
-from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
 
 from intentrec.adam import Adam
-from intentrec.encoder.cached import CachedEncoder
-from intentrec.slots import negation
 from intentrec.slots.train import batches, network
-from intentrec.slots.train.batches import Batch, Labelled, Noise, Sample, WordVectors
-from intentrec.slots.words import Words
+from intentrec.slots.train.batches import Batch, Labelled, Noise, Sample
 from pretraining import entities, marked
-from pretraining.corpus import Bot, Message, Span
+from pretraining.encoded import Encoded, Intent, Text
 
-_STEPS, _RATE, _DECAY = 10_000, 3e-3, 0.1
+_STEPS, _RATE, _DECAY = 25_000, 3e-3, 0.1
 _EPISODES, _QUERIES = 4, 7  # in a step, and in an episode
-_MIX = {"written": 0.61, "public": 0.26, "bounds": 0.07, "counts": 0.06}  # shares of the episodes
-_SMALL_TALK, _WITH_SMALL_TALK = 800, 0.3  # messages, and the share of episodes that have one
+_MIX = {"written": 0.7, "public": 0.2, "bounds": 0.05, "counts": 0.05}  # shares of the episodes
+_WITH_SMALL_TALK = 0.3  # the share of episodes that have such a message
 _UNDECLARED = 0.15  # how often the author has left out one of an intent's slots
-_REFUSAL_STEPS, _REFUSAL_RATE, _REFUSAL_BATCH = 500, 1e-2, 128
 _FALSE_MATCH = 0.06  # how often an ordinary word is spelt like a listed value
-_LONGEST = 32  # words
 
 
-class _Text(NamedTuple):
-    offset: int
-    words: Words
-    spans: list[tuple[int, int, Span]]  # with their first word and stop
-
-
-class _Intent(NamedTuple):
-    slots: dict[str, entities.Guess]
-    messages: list[list[_Text]]  # each with its copies
-
-
-class _Texts:
-    """Gives each different text one place among the words that are to be encoded."""
-
-    def __init__(self) -> None:
-        self.places: dict[str, tuple[int, Words]] = {}
-        self._count = 0
-
-    def add(self, messages: list[Message]) -> list[_Text]:
-        """Long messages are left out."""
-        texts = []
-        for text, spans in messages:
-            offset, words = self.places.get(text) or (self._count, Words(text))
-            covered = [(*words.covering(span.start, span.end), span) for span in spans]
-            if 0 < len(words) <= _LONGEST and all(first < stop for first, stop, _ in covered):
-                texts.append(_Text(offset, words, covered))
-                self.places[text], self._count = (offset, words), max(self._count, offset + len(words))
-        return texts
-
-
-def pretrain(bots: list[Bot], encoder: CachedEncoder) -> dict[str, NDArray[Any]]:
-    """Held-out bots are left out, so that they can measure it."""
-    rng, texts, bots = Random(0), _Texts(), [bot for bot in bots if not bot.held_out]
-    sources = {
-        source: [_Intent(slots, [*filter(None, map(texts.add, messages))]) for slots, messages in intents]
-        for source, intents in marked.intents(bots, rng).items()
-    }
-    small_talk = texts.add(marked.small_talk(bots, _SMALL_TALK, rng))
-    words = batches.encode([words for _, words in texts.places.values()], encoder)
-    standard = {name: tensor.half().float() for name, tensor in words.standard().items()}
-    names = sorted({name for intents in sources.values() for intent in intents for name in intent.slots})
-    vectors = dict(zip(names, batches.name_vectors(names, encoder, standard), strict=True))
+def pretrain(data: Encoded) -> dict[str, NDArray[Any]]:
+    rng, words, standard = Random(0), data.words, data.standard
     known = network.initial(words.vectors.shape[1])
     known["example_out"] += torch.eye(3)[..., None]
     optimizer = Adam([tensor.requires_grad_() for tensor in known.values()], _RATE, _DECAY)
@@ -78,42 +31,22 @@ def pretrain(bots: list[Bot], encoder: CachedEncoder) -> dict[str, NDArray[Any]]
     for step in track(range(_STEPS), "Tagger"):
         labels: list[tuple[str, int]] = []
         episodes = [
-            _episode(rng.choice(sources[source]), source == "written", small_talk, labels, rng)
+            _episode(rng.choice(data.sources[source]), source == "written", data.small_talk, labels, rng)
             for source in rng.choices([*_MIX], [*_MIX.values()], k=_EPISODES)
         ]
         examples, queries = ([sample for episode in episodes for sample in episode[side]] for side in (0, 1))
         batch, shown = Batch(examples + queries, words, standard, noise), slice(len(examples))
-        seen = noise.drop(torch.stack([vectors[name] for name, _ in labels]), batches.INPUT_DROPOUT)
+        seen = noise.drop(torch.stack([data.names[name] for name, _ in labels]), batches.INPUT_DROPOUT)
         named = network.from_names(known, seen, torch.tensor([sort for _, sort in labels]))
         hidden = batch.states(known | named)
         weights = known | network.with_examples(known, named, batch.summed_states(hidden, shown))
         batch.loss(weights, hidden, slice(len(examples), None)).backward()
         optimizer.step(min((step + 1) / (0.05 * _STEPS), (_STEPS - step) / (0.95 * _STEPS)))
-    written = [text for intent in sources["written"] for copies in intent.messages for text in copies]
-    known |= standard | _refusal(written, words, standard)
-    return {name: tensor.detach().half().numpy() for name, tensor in known.items()}
-
-
-def _refusal(texts: list[_Text], words: WordVectors, standard: network.Weights) -> dict[str, Tensor]:
-    """A logistic regression from a value and the words beside it to whether it is turned down."""
-    inputs, labels = [], []
-    for offset, own, spans in texts:
-        vectors = batches.standardised(words.vectors[offset : offset + len(own)], standard)
-        for first, stop, span in spans:
-            inputs.append((vectors.T @ torch.from_numpy(negation.shares(len(own), first, stop))).half())
-            labels.append(float(span.refused))
-    weight, bias = torch.zeros(inputs[0].shape, requires_grad=True), torch.tensor(-3.0, requires_grad=True)
-    optimizer, rng = Adam([weight, bias], _REFUSAL_RATE, _DECAY), Random(0)
-    for step in range(_REFUSAL_STEPS):
-        chosen = rng.choices(range(len(labels)), k=_REFUSAL_BATCH)
-        odds = torch.stack([inputs[at] for at in chosen]).flatten(1).float() @ weight.flatten() + bias
-        binary_cross_entropy_with_logits(odds, torch.tensor([labels[at] for at in chosen])).backward()
-        optimizer.step(1 - step / _REFUSAL_STEPS)
-    return {"refusal": weight, "refusal_bias": bias}
+    return {name: tensor.detach().half().numpy() for name, tensor in (known | standard).items()}
 
 
 def _episode(
-    intent: _Intent, ordered: bool, small_talk: list[_Text], labels: list[tuple[str, int]], rng: Random
+    intent: Intent, ordered: bool, small_talk: list[Text], labels: list[tuple[str, int]], rng: Random
 ) -> tuple[list[Sample], list[Sample]]:
     """An author's examples, and users' messages. The name and sort of each slot are added to `labels`.
 
@@ -147,7 +80,7 @@ def _episode(
 
 
 def _hints(
-    text: _Text, intent: _Intent, guesses: dict[int, entities.Guess], listed: dict[str, float], rng: Random
+    text: Text, intent: Intent, guesses: dict[int, entities.Guess], listed: dict[str, float], rng: Random
 ) -> list[Labelled]:
     """What lists and built-ins would find, for each label of their entity."""
     found: dict[str, list[tuple[int, int]]] = {}

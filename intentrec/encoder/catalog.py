@@ -50,6 +50,11 @@ class Source(NamedTuple):
         """Where there is no such file, each bot's tagger starts from nothing."""
         return WEIGHTS / f"{self.tuned_as or 'plain'}.tagger.safetensors"
 
+    @property
+    def checker(self) -> Path:
+        """Where there is no such file, the tagger's values stand, and only cues negate one."""
+        return WEIGHTS / f"{self.tuned_as or 'plain'}.checker.onnx"
+
 
 PRESETS = {
     "fast": (

@@ -10,12 +10,13 @@ from intentrec.lang.en import slots as english
 from intentrec.result import EntityMatch
 from intentrec.slots import answers, declared, negation
 from intentrec.slots.candidates import Finder
+from intentrec.slots.checker import GRAPH, Checker
 from intentrec.slots.counted import Counted
 from intentrec.slots.declared import Sentences
 from intentrec.slots.lexicon import Candidate, Lexicon
 from intentrec.slots.schema import Role, Schema
 from intentrec.slots.scored import ScoredText
-from intentrec.slots.tagger import INSIDE, WINDOW, Tagger
+from intentrec.slots.tagger import INSIDE, WINDOW, Tagger, inputs
 from intentrec.slots.words import Words
 from intentrec.storage.artifact import Section
 from intentrec.text import is_english
@@ -41,6 +42,7 @@ class Extractor:
         self._declared = Sentences(section.arrays["sentences"])
         self._frames = Sentences(section.arrays["frames"])
         self._tagger = Tagger(schema, section.arrays)
+        self._checker = Checker(schema, section.arrays) if GRAPH in section.arrays else None
         self._counted = Counted(schema, encoder)
 
     def anywhere(self, words: Words) -> list[EntityMatch]:
@@ -69,7 +71,7 @@ class Extractor:
         filled: Collection[str] = (),
         invited: bool = True,
     ) -> Found:
-        """`asked`, `guess` and `filled` are as for `answers.read`. The `cues` negate a value.
+        """`asked`, `guess` and `filled` are as for `answers.read`. With no checker, `cues` negate a value.
 
         A built-in reads a bare form ("3" as a day) only for a slot that is asked for, in an `invited` text.
         """
@@ -98,7 +100,11 @@ class Extractor:
                 and english.may_be_a_word(words.typed[found.first : found.stop], found.value)
             )
         ]
-        scores, heard = self._tagger.tag(intent, words, features, hints)
+        text = inputs(words, features)
+        scores = self._tagger.tag(intent, words, text, hints)
+        # In a declined request, every value sounds refused.
+        checks = gaps is None and cues is not negation.IN_DECLINED_REQUEST and len(words) <= WINDOW
+        check = self._checker.of(intent, text) if self._checker and checks else None
         if self.english and gaps is None:
             for number, slot, against in self._counted.strays(words, roles, candidates, slots):
                 scores[number.first : number.stop, slot, INSIDE] -= against
@@ -109,16 +115,16 @@ class Extractor:
         elif gaps is not None:
             spans = scored.declared(gaps)
         else:
-            spans = scored.decode()
+            spans = scored.decode(check=check)
             if len(words) <= WINDOW and self._frames.has(row):
                 spans = declared.with_whole_text(
                     scored, spans, self._frames, row, answers.core(words, self.english)[1]
                 )
-        places = [span[:3] for span in spans]
-        # In a declined request, every value sounds refused.
-        listens = gaps is None and cues is not negation.IN_DECLINED_REQUEST
-        refused = heard.among(places, scored.follows_its_verb) if heard and listens else ()
-        flags = negation.negated(words, places, cues, refused)
+        if check:
+            wanted = {*check.wanted(spans)}
+            flags = [span not in wanted for span in spans]
+        else:
+            flags = negation.negated(words, [span[:3] for span in spans], cues)
         matches = [
             scored.match(span, flag and roles[span.slot].negatable)
             for span, flag in zip(spans, flags, strict=True)

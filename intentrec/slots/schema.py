@@ -40,6 +40,7 @@ class Schema(NamedTuple):
     roles: dict[str, list[Role]]  # of each intent that has slots, in the order of the tagger's rows
     gain: float = 6.0  # the log odds that a listed, pattern or built-in match gains
     doubt: float = 0.0  # how much less a number gains
+    few_examples: bool = False  # with many, the tagger knows the bot's roles better than the checker does
 
     @classmethod
     def restore(cls, stored: list[Any]) -> "Schema":

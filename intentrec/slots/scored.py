@@ -1,7 +1,6 @@
 """One text with the scores of one intent's slots, and the choice among them."""
 
 from collections.abc import Collection, Sequence
-from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from intentrec.lang.en import slots as english
 from intentrec.result import EntityMatch
 from intentrec.slots import decoder
+from intentrec.slots.checker import Check
 from intentrec.slots.decoder import BARRED, Filler
 from intentrec.slots.lexicon import Candidate
 from intentrec.slots.schema import Kind, Role, Schema
@@ -40,6 +40,7 @@ class ScoredText:
         ordinary: Collection[str],
     ) -> None:
         kinds, self._gain, self._doubt = schema.kinds, schema.gain, schema.doubt
+        self._few_examples = schema.few_examples
         self.words, self.roles, self._kinds, self._ordinary = words, roles, kinds, ordinary
         self.tagged = scores
         self._candidates = {(found.first, found.stop, found.kind): found for found in candidates}
@@ -130,7 +131,7 @@ class ScoredText:
                 spans += [span._replace(score=CERTAIN + span.score) for span in own]
         return decoder.settle(spans, len(self.words))
 
-    def decode(self, expected: Sequence[int] = ()) -> list[Filler]:
+    def decode(self, expected: Sequence[int] = (), check: Check | None = None) -> list[Filler]:
         scores, fixed = self._scores, self.sure
         if expected:
             scores = scores.copy()
@@ -141,12 +142,18 @@ class ScoredText:
         # Nothing marks a message but its place, and a request that needs one mostly has it.
         needed = [slot for slot, role in enumerate(self.roles) if role.required and role.prose]
         if not expected and (lacking := [slot for slot in needed if slot not in filled]):
-            return self.decode(lacking)
+            return self.decode(lacking, check)
         if accepted := [span for span in self._proposed if span.score > ACCEPTED and span.slot not in filled]:
             spans = self._settle(scores, fixed := [*fixed, *accepted])
-        if crowded := self._crowded(spans):
+        weigher = check if self._few_examples else None
+        if weigher and (self._crowded(spans) or not weigher.agrees(spans)):
+            scores, fixed = weigher.weighed(scores, fixed, spans)
+            spans = self._settle(scores, fixed)
+        crowded = self._crowded(check.wanted(spans) if check else spans)
+        # A value that the checker doubts drives out no rival. The slot is then unclear, and is asked for.
+        if crowded := [best for best in crowded if not weigher or weigher.agrees([best])]:
             spans = self._settle(*self._thinned(scores, fixed, crowded))
-        return self._balanced(self._recast(spans))
+        return self._balanced(spans if weigher else self._recast(spans))
 
     def _thinned(
         self, scores: Scores, fixed: list[Filler], crowded: list[Filler]
@@ -203,11 +210,6 @@ class ScoredText:
     def is_announced(self, span: Filler) -> bool:
         return span.slot in self._cued(span)
 
-    def follows_its_verb(self, place: tuple[int, int, int]) -> bool:
-        """Whether its cue is one of the examples', and no function word: "leave {item} off my list"."""
-        cue = cue_before(self.words, place[0])
-        return cue in self.roles[place[2]].cues and cue not in self._ordinary
-
     def is_misplaced(self, span: Filler) -> bool:
         """Whether its cue announces only other roles."""
         slots = self._cued(span)
@@ -226,22 +228,10 @@ class ScoredText:
 
     def _settle(self, scores: Scores, fixed: list[Filler]) -> list[Filler]:
         learned = decoder.learned(scores) if any(self._open) else []
-        if english.FROM in self.words.folded:
-            fixed, learned = ([*filterfalse(self._is_left_behind, spans)] for spans in (fixed, learned))
         spans = decoder.settle([*fixed, *learned], len(self.words))
         if all(map(self._admits, spans)):
             return spans
         return decoder.settle([*fixed, *filter(self._admits, learned)], len(self.words))
-
-    def _is_left_behind(self, span: Filler) -> bool:
-        """In "from 17 to 19", 17 is no value for a slot that the examples announce only with "to"."""
-        cues = self.roles[span.slot].cues
-        return (
-            self.words.folded[span.stop : span.stop + 1] == [english.TO]
-            and cue_before(self.words, span.first) == english.FROM
-            and english.FROM not in cues
-            and (english.TO in cues or english.CHANGE_CUE in cues)
-        )
 
     def _admits(self, span: Filler) -> bool:
         return not self.is_ordinary(span.first, span.stop) or self._candidate(span) is not None

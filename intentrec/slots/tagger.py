@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from intentrec.encoder.network import Features
 from intentrec.encoder.session import Session, open_session
 from intentrec.slots.lexicon import Candidate
-from intentrec.slots.negation import Heard
 from intentrec.slots.schema import Schema
 from intentrec.slots.words import Words
 
@@ -19,7 +18,6 @@ GRAPH = Path(__file__).with_name("tagger.onnx")
 PREFIX = "tagger."
 # These weights have a row for each label, and `intent` has one for each intent.
 BY_LABEL = ("hint", "out", "out_bias", "trust")
-_OUTPUTS = ["scores", "refused"]
 
 # Attention grows with the square of the words that it sees at once.
 WINDOW, _STRIDE = 128, 96
@@ -56,43 +54,46 @@ def overlaps(words: Words, features: Features) -> NDArray[np.bool_]:
     return touching
 
 
+class Inputs(NamedTuple):
+    """A text, as the graphs take it."""
+
+    layers: NDArray[np.float16]
+    overlaps: NDArray[np.bool_]
+    shapes: NDArray[np.int64]
+
+
+def inputs(words: Words, features: Features) -> Inputs:
+    return Inputs(features.layers, overlaps(words, features), np.array(shapes(words), np.int64))
+
+
 class Tagger:
     def __init__(self, schema: Schema, arrays: Mapping[str, NDArray[Any]]) -> None:
-        stored = {name.removeprefix(PREFIX): arrays[name] for name in arrays if name.startswith(PREFIX)}
-        stored["refusal"] = arrays.get("refusal.weight", np.zeros((len(stored["project"]), 3)))
-        stored["refusal_offset"] = arrays.get("refusal.offset", np.zeros(3))
-        weights = {name: array.astype(np.float32) for name, array in stored.items()}
+        stored = (name for name in arrays if name.startswith(PREFIX))
+        weights = {name.removeprefix(PREFIX): arrays[name].astype(np.float32) for name in stored}
         self._roles, self._run = schema.roles, _session().run
         self._weights: dict[str, Arrays] = {}
-        self._refusal_bias: dict[str, float] = {}  # of the intents that have the test for refusals
         for row, (intent, roles) in enumerate(schema.roles.items()):
             own = {name: weights[name][[role.label for role in roles]] for name in BY_LABEL}
             self._weights[intent] = weights | own | {"intent": weights["intent"][row]}
-            if "refusal.intents" in arrays and arrays["refusal.intents"][row]:
-                self._refusal_bias[intent] = float(arrays["refusal.bias"][0])
 
-    def tag(
-        self, intent: str, words: Words, features: Features, candidates: Iterable[Candidate]
-    ) -> tuple[Scores, Heard | None]:
-        """Scores are (words, slots, 3), against a score of 0 for a word that is in no value."""
-        roles, weights, bias = self._roles[intent], self._weights[intent], self._refusal_bias.get(intent)
+    def tag(self, intent: str, words: Words, text: Inputs, candidates: Iterable[Candidate]) -> Scores:
+        """(words, slots, 3), against a score of 0 for a word that is in no value."""
+        roles, weights = self._roles[intent], self._weights[intent]
         evidence = np.zeros((len(words), len(roles), 3), np.float32)
         for candidate in candidates:
             for slot, role in enumerate(roles):
                 if role.kind == candidate.kind:
                     mark(evidence[:, slot], candidate.first, candidate.stop)
-        touching, heard = overlaps(words, features), None
-        text = features.layers, touching, np.array(shapes(words), np.int64), evidence
         if len(words) <= WINDOW:
-            scores, refused = self._window(weights, *text)
-            heard = None if bias is None else Heard(refused, bias)
+            scores = self._window(weights, *text, evidence)
         else:
-            scores = np.concatenate([self._part(weights, at, *text) for at in range(0, len(words), _STRIDE)])
+            parts = (self._part(weights, at, *text, evidence) for at in range(0, len(words), _STRIDE))
+            scores = np.concatenate([*parts])
         if not words.text.isascii():
-            cuts = _CUT * _within_a_word(words, touching)[:, None]
+            cuts = _CUT * _within_a_word(words, text.overlaps)[:, None]
             scores[1:, :, START] -= cuts
             scores[:-1, :, END] -= cuts
-        return scores, heard
+        return scores
 
     def _part(self, weights: Arrays, first: int, layers: NDArray[Any], *by_word: NDArray[Any]) -> Scores:
         """The scores of one stride of a long text, with words on both sides as context."""
@@ -101,12 +102,12 @@ class Tagger:
         tokens = touching.sum(axis=0) > 0
         # The graph cannot take an empty array, and some signs have no token.
         tokens[0] = True
-        return self._window(weights, layers[tokens], touching[:, tokens], *rest)[0][first - start :][:_STRIDE]
+        return self._window(weights, layers[tokens], touching[:, tokens], *rest)[first - start :][:_STRIDE]
 
-    def _window(self, weights: Arrays, *text: NDArray[Any]) -> list[Scores]:
-        inputs = dict(zip(("layers", "overlaps", "shapes", "evidence"), text, strict=True))
-        outputs: list[Scores] = self._run(_OUTPUTS, inputs | weights)
-        return outputs
+    def _window(self, weights: Arrays, *text: NDArray[Any]) -> Scores:
+        named = dict(zip((*Inputs._fields, "evidence"), text, strict=True))
+        scores: Scores = self._run(None, named | weights)[0]
+        return scores
 
 
 def _within_a_word(words: Words, touching: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -6,8 +6,13 @@ import pytest
 import torch
 
 from intentrec.encoder import adapter, catalog, views
+from intentrec.encoder.cached import CachedEncoder
 from intentrec.intents import judge
-from pretraining import corpus, judging, overlap, tuning
+from intentrec.slots import checker, tagger
+from intentrec.slots.train import batches, network
+from pretraining import checking, corpus, frames, judging, marked, overlap, tuning
+from pretraining.checker import Checker, graph
+from pretraining.encoded import Encoded
 from pretraining.network import Network, grouped
 from pretraining.trials import Trials
 
@@ -97,3 +102,43 @@ def test_a_judge_is_fitted_on_held_out_bots(bots, monkeypatch):
     odds[judge.ASKS] += judge.trailing(np, judge.leads(np, weights, cases.traits.numpy()), evidence)[:, 0]
     outcomes = np.pad(odds, ((0, 1), (0, 0))).argmax(0)  # the last, at odds of 0, is "about something else"
     assert np.mean((outcomes == judge.ASKS) == cases.right[:, 0, judge.ASKS].numpy()) > 0.8
+
+
+@pytest.mark.parametrize(("words", "places"), [(1, [(0, 1)]), (9, [(0, 2), (3, 4), (6, 9)])])
+def test_the_checkers_graph_is_its_network(words, places):
+    torch.manual_seed(0)
+    trained, standard = Checker(60), {"mean": torch.randn(60), "scale": torch.rand(60)}
+    torch.nn.init.normal_(trained.gist.weight, std=0.1)
+    text = torch.randn(12, 4, 20).half(), torch.rand(words, 12) < 0.2, torch.randint(12, (words,))
+    gist, typical, names = shown = torch.randn(checker.WIDTH), *torch.randn(2, 4, checker.WIDTH)
+    marks = np.zeros((len(places), words, 3), np.float32)
+    for own, place in zip(marks, places, strict=True):
+        tagger.mark(own, *place)
+    marks = torch.from_numpy(marks)
+    with torch.no_grad():
+        vectors = batches.standardised(network.pool(text[0], torch.tensor(network.LAYERS), text[1]), standard)
+        read = trained.words(
+            trained.project(vectors)[None],
+            text[2][None],
+            marks.sum(0)[None],
+            gist[None],
+            torch.tensor([words]),
+        )
+        wanted = trained.odds(trained.states(read[0], marks[..., 1]), typical, names)
+    session = checker.session(graph(trained, standard))
+    inputs, shown = tagger.Inputs(*map(np.asarray, text)), checker.Shown(*map(np.asarray, shown))
+    np.testing.assert_allclose(checker.read(session, inputs, shown, places).odds, wanted, atol=2e-3)
+
+
+def test_a_checker_learns_which_values_are_refused(bots, tmp_path, monkeypatch):
+    few = [bot for bot in bots if bot.series == "refusals"][:3]
+    monkeypatch.setattr(marked, "_bounds", lambda *_: [])
+    monkeypatch.setattr(marked, "_counts", lambda *_: [])
+    monkeypatch.setattr(checking, "_MIX", {"written": 1})
+    monkeypatch.setattr(checking, "_STEPS", 300)
+    encoder = CachedEncoder(catalog.load(catalog.sources("fast"))[0])
+    (tmp_path / "checker").write_bytes(checking.pretrain(Encoded(few, encoder)))
+    monkeypatch.setattr(catalog.Source, "checker", tmp_path / "checker")
+    counts = frames.measure(few[0], "fast")
+    assert counts["refused but taken"] < counts["refused values"] / 5
+    assert counts["wanted but negated"] < counts["wanted values"] / 10

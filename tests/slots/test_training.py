@@ -43,7 +43,6 @@ def test_the_shipped_graph_is_the_trained_network(fresh):
     known = network.initial(width)
     initial = {name: known[name] for name in (*network.TRUNK, "intent")}
     initial |= network.from_names(known, torch.zeros(5, width), torch.zeros(5, dtype=torch.int64))
-    initial |= {"refusal": torch.zeros(width, 3), "refusal_offset": torch.zeros(3)}
     weights = {name: torch.randn(weight.shape, generator=generator) / 8 for name, weight in initial.items()}
     weights["intent"] = weights["intent"][0]
     weights["chosen"] = torch.tensor([0.0, 1, 3])
@@ -59,7 +58,7 @@ def test_the_shipped_graph_is_the_trained_network(fresh):
         shapes, evidence = text["shapes"][None], text["evidence"][None]
         hidden = network.states(weights, vectors[None] @ weights["project"], shapes, evidence)
         wanted = network.scores(weights, hidden, evidence)[0]
-        scores, _ = session.run(None, {name: tensor.numpy() for name, tensor in (text | weights).items()})
+        (scores,) = session.run(None, {name: tensor.numpy() for name, tensor in (text | weights).items()})
         np.testing.assert_allclose(scores, wanted, rtol=1e-3, atol=1e-3)
 
 

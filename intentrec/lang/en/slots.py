@@ -25,7 +25,7 @@ PREPOSITIONS = frozenset(
     under until via with without
     """.split()  # noqa: SIM905
 )
-NO, OR, FROM, TO, POSSESSIVE = "no", "or", "from", "to", ["'", "s"]
+NO, OR, POSSESSIVE = "no", "or", ["'", "s"]
 # After a value: what refuses it, and what carries a list on.
 FREE_OF, LIST_GOES_ON = ["-", "free"], ([","], ["or"], ["nor"], ["and"])
 

@@ -71,9 +71,14 @@ def encode(texts: Sequence[Words], encoder: CachedEncoder) -> WordVectors:
     return WordVectors(vectors, np.array(shapes, np.int64))
 
 
+def name_words(name: str) -> Words:
+    """`maxPrice` and `max_price` are read as "max price"."""
+    return Words(spoken(name[:100])) or Words("value")
+
+
 def name_vectors(names: Sequence[str], encoder: CachedEncoder, standard: Weights) -> Tensor:
-    """(names, width), standardised. `maxPrice` and `max_price` are read as "max price"."""
-    texts = [Words(spoken(name[:100])) or Words("value") for name in names]
+    """(names, width), standardised."""
+    texts = [*map(name_words, names)]
     vectors = standardised(encode(texts, encoder).vectors, standard)
     return torch.stack([words.mean(0) for words in vectors.split([len(text) for text in texts])])
 

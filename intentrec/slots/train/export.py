@@ -3,6 +3,7 @@
 import io
 import warnings
 
+import onnx
 import torch
 from torch import Tensor
 
@@ -11,15 +12,11 @@ from intentrec.slots.train import network
 
 
 def graph() -> bytes:
-    import onnx
-
     width = 2 * len(network.LAYERS)
     known, names = network.initial(width), torch.zeros(2, width)
     weights = {name: known[name] for name in network.TRUNK} | {
         **network.from_names(known, names, torch.zeros(2, dtype=torch.int64)),
         "intent": known["intent"][0],
-        "refusal": torch.zeros(width, 3),
-        "refusal_offset": torch.zeros(3),
         "chosen": torch.tensor(network.LAYERS, dtype=torch.float32),
     }
     text = {
@@ -32,12 +29,11 @@ def graph() -> bytes:
     class OneText(torch.nn.Module):
         def forward(
             self, layers: Tensor, overlaps: Tensor, shapes: Tensor, evidence: Tensor, *rest: Tensor
-        ) -> tuple[Tensor, Tensor]:
+        ) -> Tensor:
             named = dict(zip(weights, rest, strict=True))
             vectors = network.pool(layers, named["chosen"].long(), overlaps)
             hidden = network.states(named, vectors[None] @ named["project"], shapes[None], evidence[None])
-            scores = network.scores(named, hidden, evidence[None])[0]
-            return scores, vectors @ named["refusal"] + named["refusal_offset"]
+            return network.scores(named, hidden, evidence[None])[0]
 
     axes = {
         "layers": {0: "tokens", 1: "depth", 2: "width"},
@@ -46,19 +42,23 @@ def graph() -> bytes:
         "evidence": {0: "words", 1: "slots"},
         "scores": {0: "words", 1: "slots"},
         "project": {0: "features"},
-        "refusal": {0: "features"},
-        "refused": {0: "words"},
         **{name: {0: "slots"} for name in BY_LABEL},
     }
-    inputs = text | weights
+    serialized: bytes = traced(OneText(), text | weights, ["scores"], axes).SerializeToString()
+    return serialized
+
+
+def traced(
+    module: torch.nn.Module, inputs: dict[str, Tensor], outputs: list[str], axes: dict[str, dict[int, str]]
+) -> onnx.ModelProto:
     file = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            OneText(),
+            module,
             tuple(inputs.values()),
             file,  # type: ignore[arg-type]
             input_names=list(inputs),
-            output_names=["scores", "refused"],
+            output_names=outputs,
             dynamic_axes=axes,
             opset_version=17,
             dynamo=False,
@@ -67,8 +67,7 @@ def graph() -> bytes:
     # Tracing records source paths.
     for node in model.graph.node:
         node.doc_string = ""
-    serialized: bytes = model.SerializeToString()
-    return serialized
+    return model
 
 
 if __name__ == "__main__":

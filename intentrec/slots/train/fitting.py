@@ -3,24 +3,20 @@
 import math
 import random
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from intentrec import progress
 from intentrec.adam import Adam
-from intentrec.declare.examples import render
 from intentrec.encoder.cached import CachedEncoder
-from intentrec.slots import negation, tagger
+from intentrec.slots import tagger
 from intentrec.slots.schema import Role
 from intentrec.slots.train import batches, network, variants
 from intentrec.slots.train.batches import Batch, Noise, Sample, WordVectors
 from intentrec.slots.train.dataset import Dataset
 from intentrec.slots.train.network import Weights
-from intentrec.slots.words import Words
 from intentrec.text import spoken
 
 _MOST_TEXTS, _MOST_BYTES, _MOST_STEPS = 40_000, 1_200_000_000, 5_000
@@ -34,7 +30,6 @@ _MARGIN, _TEXTS_PER_PASS, _FEWEST_PASSES, _MOST_PASSES = 2.5, 1_400, 2.5, 8
 # A pretrained tagger takes fewer and smaller steps the fewer examples there are, so that it forgets little.
 _DRAWS_PER_EXAMPLE, _FEWEST_ADAPTING = 32, 320
 _FULL_RATE_AT, _FEWEST_EXAMPLES = 12, 5  # examples an intent
-_HEARD = 30  # sentences of an intent that the test for refusals is tried on
 
 
 class _Pace(NamedTuple):
@@ -56,10 +51,11 @@ def fit(dataset: Dataset, pretrained: Weights, encoder: CachedEncoder, recipe: s
     names = batches.name_vectors([role.name for role in roles], encoder, known)
     start = _start(known, names, sorts, samples, words) | {"intent": known["intent"].repeat(len(intents), 1)}
     weights = _train(start, known, roles, samples, words, _pace(dataset, len(samples)))
-    project, offset = _unstandardised(weights["project"], known)
+    # The stored matrix takes the encoder's own vectors, which are not standardised.
+    project = (weights["project"] * known["scale"][:, None]).half().float()
     weights |= {
         "project": project,
-        "intent": weights["intent"] + offset,
+        "intent": weights["intent"] - known["mean"] @ project,
         "chosen": torch.tensor(network.LAYERS),
     }
     return {tagger.PREFIX + name: tensor.detach().half().numpy() for name, tensor in weights.items()}
@@ -146,35 +142,3 @@ def _selected(parameters: dict[str, Tensor], traits: Tensor, labels: Tensor) -> 
         shared = traits[labels] @ weights.pop(f"{name}_shared")
         weights[name] = weights[name] + shared.view_as(weights[name])
     return weights
-
-
-def _unstandardised(matrix: Tensor, standard: Weights) -> tuple[Tensor, Tensor]:
-    """The matrix and the offset that make the same of the encoder's own vectors. Rows are their width."""
-    scaled = (matrix * standard["scale"][:, None]).half().float()
-    return scaled, -standard["mean"] @ scaled
-
-
-def refusal(dataset: Dataset, pretrained: Weights, encoder: CachedEncoder) -> tagger.Arrays:
-    """It is off for an intent whose own examples sound like refusals: "take {item} off my list"."""
-    weight, offset = _unstandardised(pretrained["refusal"], pretrained)
-    bias = pretrained["refusal_bias"]
-    examples = [
-        (row, render(sentence, intent, dataset.schema.language))
-        for row, intent in enumerate(dataset.intents)
-        for sentence in islice(intent.sentences(), _HEARD)
-    ]
-    texts = [Words(example.text) for _, example in examples]
-    by_text = batches.encode(texts, encoder).vectors.split([*map(len, texts)])
-    hears = np.ones(len(dataset.intents), np.uint8)
-    for (row, example), words, vectors in zip(examples, texts, by_text, strict=True):
-        spans = (words.covering(start, end) for start, end, _ in example.mentions)
-        places = [(first, stop, 0) for first, stop in spans if first < stop]
-        odds = negation.Heard((vectors.float() @ weight + offset).numpy(), float(bias)).odds(places)
-        if (np.array(odds) > 0)[~np.array(negation.negated(words, places), bool)].any():
-            hears[row] = 0
-    return {
-        "refusal.weight": weight.half().numpy(),
-        "refusal.offset": offset.numpy(),
-        "refusal.bias": bias.reshape(1).numpy(),
-        "refusal.intents": hears,
-    }

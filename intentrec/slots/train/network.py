@@ -85,8 +85,13 @@ def with_examples(known: Weights, named: Weights, sums: Tensor) -> dict[str, Ten
 
 def pool(layers: Tensor, chosen: Tensor, overlaps: Tensor) -> Tensor:
     """(words, layers × width): the mean of each word's tokens."""
-    shares = overlaps.float()
-    return shares / shares.sum(1, keepdim=True).clamp(min=1) @ layers[:, chosen].flatten(1).float()
+    return shares(overlaps) @ layers[:, chosen].flatten(1).float()
+
+
+def shares(overlaps: Tensor) -> Tensor:
+    """(words, tokens): how much each token counts for each word."""
+    counted = overlaps.float()
+    return counted / counted.sum(1, keepdim=True).clamp(min=1)
 
 
 def states(
