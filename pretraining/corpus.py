@@ -101,7 +101,9 @@ def _written(path: Path) -> Iterator[Bot]:
                 meanings.append(Meaning(name, None if act == "topic" else act, [*map(unmark, items)]))
             else:
                 raise ValueError(f"{path}: {line[:60]!r} starts with no act. See {DATA / 'README.md'}.")
-        yield Bot(title, source, language, [m for m in meanings if m.messages], False, source == "slots")
+        yield Bot(
+            title, source, language, [m for m in meanings if m.messages], False, source in ("slots", "values")
+        )
 
 
 def _public(path: Path) -> Iterator[Bot]:

@@ -5,7 +5,7 @@ It compares each value with what it made of the bot's examples.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -22,9 +22,11 @@ OUTPUTS = ["odds", "states", "own_gist"]
 GRAPH, GISTS, TYPICAL, NAMES = "checker.graph", "checker.gists", "checker.typical", "checker.names"
 # Log odds for each value and slot: that it is this slot's rather than none's, and that it is refused there.
 FITS, REFUSED = range(2)
+_CUE = 3.0  # what a cue adds to the log odds of a refusal; on held-out bots, 2 to 4 do best
 
 Floats = NDArray[np.float32]
 Place = tuple[int, int]  # first word, stop
+Cued = Callable[[list[Filler]], list[bool]]  # whether a cue such as "without" governs each
 
 
 class Shown(NamedTuple):
@@ -44,13 +46,16 @@ class Reading(NamedTuple):
 class Check:
     """One text, for one intent. It is read again only for a value with new edges."""
 
-    def __init__(self, session: Session, text: Inputs, shown: Shown) -> None:
-        self._arguments = session, text, shown
+    def __init__(self, session: Session, text: Inputs, shown: Shown, cued: Cued) -> None:
+        self._arguments, self._cued = (session, text, shown), cued
         self._odds: dict[Place, list[list[float]]] = {}  # by slot, with the fits as log probabilities
 
     def wanted(self, spans: list[Filler]) -> list[Filler]:
         """Those that the user does not turn down."""
-        return [s for s, odds in zip(spans, self._read(spans), strict=True) if odds[REFUSED][s.slot] <= 0]
+        odds = [own[REFUSED][span.slot] for span, own in zip(spans, self._read(spans), strict=True)]
+        if any(-_CUE < own <= 0 for own in odds):
+            odds = [own + _CUE * cued for own, cued in zip(odds, self._cued(spans), strict=True)]
+        return [span for span, own in zip(spans, odds, strict=True) if own <= 0]
 
     def agrees(self, spans: list[Filler]) -> bool:
         """Whether each is likelier for its slot than not."""
@@ -90,8 +95,8 @@ class Checker:
         shown = map(Shown, gists, *(np.split(array, stops) for array in by_slot))
         self._shown = dict(zip(schema.roles, shown, strict=True))
 
-    def of(self, intent: str, text: Inputs) -> Check:
-        return Check(self._session, text, self._shown[intent])
+    def of(self, intent: str, text: Inputs, cued: Cued) -> Check:
+        return Check(self._session, text, self._shown[intent], cued)
 
 
 def read(session: Session, text: Inputs, shown: Shown, places: list[Place]) -> Reading:

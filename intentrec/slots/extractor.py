@@ -13,6 +13,7 @@ from intentrec.slots.candidates import Finder
 from intentrec.slots.checker import GRAPH, Checker
 from intentrec.slots.counted import Counted
 from intentrec.slots.declared import Sentences
+from intentrec.slots.decoder import Filler
 from intentrec.slots.lexicon import Candidate, Lexicon
 from intentrec.slots.schema import Role, Schema
 from intentrec.slots.scored import ScoredText
@@ -71,7 +72,7 @@ class Extractor:
         filled: Collection[str] = (),
         invited: bool = True,
     ) -> Found:
-        """`asked`, `guess` and `filled` are as for `answers.read`. With no checker, `cues` negate a value.
+        """`asked`, `guess` and `filled` are as for `answers.read`. The `cues` negate a value.
 
         A built-in reads a bare form ("3" as a day) only for a slot that is asked for, in an `invited` text.
         """
@@ -102,9 +103,13 @@ class Extractor:
         ]
         text = inputs(words, features)
         scores = self._tagger.tag(intent, words, text, hints)
+
+        def cued(spans: list[Filler]) -> list[bool]:
+            return negation.negated(words, [span[:3] for span in spans], cues)
+
         # In a declined request, every value sounds refused.
         checks = gaps is None and cues is not negation.IN_DECLINED_REQUEST and len(words) <= WINDOW
-        check = self._checker.of(intent, text) if self._checker and checks else None
+        check = self._checker.of(intent, text, cued) if self._checker and checks else None
         if self.english and gaps is None:
             for number, slot, against in self._counted.strays(words, roles, candidates, slots):
                 scores[number.first : number.stop, slot, INSIDE] -= against
@@ -124,7 +129,7 @@ class Extractor:
             wanted = {*check.wanted(spans)}
             flags = [span not in wanted for span in spans]
         else:
-            flags = negation.negated(words, [span[:3] for span in spans], cues)
+            flags = cued(spans)
         matches = [
             scored.match(span, flag and roles[span.slot].negatable)
             for span, flag in zip(spans, flags, strict=True)
