@@ -35,6 +35,7 @@ class Variation:
         self._values: dict[str, list[str]] = defaultdict(list)
         self._commands: list[str] = []
         self._by_word: dict[tuple[str, str], list[tuple[Bot, str]]] = defaultdict(list)
+        bots = [bot for bot in bots if bot.source != "values"]  # they hold fragments, which ask for nothing
         names = [m.name for bot in bots for m in bot.meanings if m.act == "do" and bot.language == "en"]
         self._verbs = {name.split()[0] for name in names if name}
         asked = (x.text for bot in bots for m in bot.meanings if m.act == "ask" for x in m.messages)

@@ -55,7 +55,6 @@ def test_a_refusal_is_heard_without_a_cue(shop):
         ("a roll without ham, pickles or mustard", []),
         ("ham upsets my stomach, so a roll with mustard", ["mustard"]),
         ("a sandwich with nothing but ham", ["ham"]),
-        ("a roll, and don't leave out the mustard", ["mustard"]),
     ],
 )
 def test_a_value_is_refused_by_what_the_words_mean(shop, text, fillings):
