@@ -51,8 +51,8 @@ def test_large_cookies_and_bodies_pass_on_one_connection(client):
     [
         b"",
         HEAD,
-        b"GET /health HTTP/1.1\r\n\r\nGET /hea",
-        b"POST /nowhere HTTP/1.1\r\nContent-Length: 9\r\n\r\n{",
+        b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\nGET /hea",
+        b"POST /nowhere HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{",
     ],
     ids=["nothing", "half a head", "half a second head", "half a refused body"],
 )

@@ -111,7 +111,9 @@ def test_a_group_of_texts_takes_each_step_together(monkeypatch, text, group):
 def test_work_ends_when_its_client_leaves(serve, stuck):
     client, body = serve(create_app(stuck)), json.dumps({"texts": [LONG] * 1000}).encode()
     with socket.create_connection((client.base_url.host, client.base_url.port), 60) as connection:
-        connection.sendall(b"POST /parse HTTP/1.1\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body))
+        connection.sendall(
+            b"POST /parse HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body)
+        )
         assert stuck.busy.wait(60)
     await_metric(client, 'intentrec_requests_total{route="/parse",status="499"} 1.0')
     await_metric(client, "intentrec_queued_texts 0.0")
