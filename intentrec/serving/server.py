@@ -90,8 +90,9 @@ class _Connection(HttpToolsProtocol):
         self._timer.cancel()
         super().connection_lost(exc)
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         """Fed in parts, so that the parser never holds more than the limit. Trailers count like headers."""
+        data = bytes(data)
         while data and not self.transport.is_closing():
             room = _MAX_HEAD_BYTES - self._head_bytes
             part, data = data[:room], data[room:]
