@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from intentrec.slots import checker
 from intentrec.slots.checker import WIDTH
 from intentrec.slots.tagger import CLASSES
-from intentrec.slots.train import export, network
+from intentrec.slots.train import batches, export, network
 
 Drop = Callable[[Tensor], Tensor]
 
@@ -49,7 +49,7 @@ class Checker(nn.Module):
 
     def states(self, words: Tensor, inside: Tensor) -> Tensor:
         """(values, WIDTH). `inside` is (values, words)."""
-        states: Tensor = self.mix(inside / inside.sum(1, keepdim=True) @ words).relu()
+        states: Tensor = self.mix(network.shares(inside) @ words).relu()
         return states
 
     def odds(self, states: Tensor, typical: Tensor, names: Tensor, drop: Drop = nn.Identity()) -> Tensor:  # noqa: B008
@@ -67,9 +67,8 @@ class _OneText(nn.Module):
     def __init__(self, trained: Checker, standard: network.Weights) -> None:
         super().__init__()
         self.trained = trained
-        scaled = (trained.project.weight * standard["scale"]).T.detach().half().float()
-        self.project = nn.Parameter(scaled)
-        self.offset = trained.project.bias.detach() - standard["mean"] @ scaled
+        project, offset = batches.unstandardised(trained.project.weight.detach().T, standard)
+        self.project, self.offset = nn.Parameter(project), trained.project.bias.detach() + offset
 
     def forward(
         self,

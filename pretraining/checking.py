@@ -15,7 +15,7 @@ from intentrec.adam import Adam
 from intentrec.lang.en.slots import FUNCTION_WORDS
 from intentrec.slots import tagger
 from intentrec.slots.checker import FITS, REFUSED, WIDTH
-from intentrec.slots.train import batches
+from intentrec.slots.train import batches, network
 from intentrec.slots.train.batches import INPUT_DROPOUT, Noise
 from pretraining import entities, marked
 from pretraining.checker import Checker, graph
@@ -122,7 +122,7 @@ def _states(checker: Checker, step: _Step, data: Encoded, noise: Noise) -> Tenso
     # An intent's gist is the mean of its examples. It tells "take it off" as a request from one as a refusal.
     episodes, shown = (torch.tensor(column) for column in [*zip(*step.texts, strict=True)][1:])
     own = (episodes == torch.arange(step.episodes)[:, None]) & shown
-    gists = _shares((own / lengths).repeat_interleave(lengths, 1)) @ vectors
+    gists = network.shares((own / lengths).repeat_interleave(lengths, 1)) @ vectors
     gists = noise.drop(checker.project(noise.drop(gists, _GIST_DROPOUT)))[episodes]
     marks = np.zeros((*present.shape, 3), np.float32)
     inside = np.zeros((len(step.values), *present.shape), np.float32)
@@ -139,7 +139,7 @@ def _loss(checker: Checker, states: Tensor, step: _Step, data: Encoded, noise: N
     rows = [(*step.texts[value.text][1:], value.slot, value.refused) for value in step.values]
     episodes, shown, slots, refused = map(torch.tensor, zip(*rows, strict=True))
     count = len(step.slots)
-    typical = _shares(((slots == torch.arange(count)[:, None]) & shown).float()) @ states
+    typical = network.shares((slots == torch.arange(count)[:, None]) & shown) @ states
     names = noise.drop(torch.stack([data.names[name] for name, _ in step.slots]), INPUT_DROPOUT)
     typical = typical * (torch.rand(count, 1) > _UNSHOWN)
     names = checker.project(names) * (torch.rand(count, 1) > _NAMELESS)
@@ -150,10 +150,6 @@ def _loss(checker: Checker, states: Tensor, step: _Step, data: Encoded, noise: N
     return cross_entropy(fits, slots + 1, reduction="sum") + binary_cross_entropy_with_logits(
         odds[filled, slots[filled], REFUSED], refused[filled].float(), reduction="sum"
     )
-
-
-def _shares(weights: Tensor) -> Tensor:
-    return weights / weights.sum(1, keepdim=True)
 
 
 def _side(span: Span) -> int:

@@ -55,6 +55,12 @@ def standardised(vectors: Tensor, standard: Weights) -> Tensor:
     return (vectors - standard["mean"]).mul_(standard["scale"])
 
 
+def unstandardised(matrix: Tensor, standard: Weights) -> tuple[Tensor, Tensor]:
+    """The matrix and the offset that make the same of the encoder's own vectors. Rows are their width."""
+    scaled = (matrix * standard["scale"][:, None]).half().float()
+    return scaled, -standard["mean"] @ scaled
+
+
 def width(encoder: CachedEncoder) -> int:
     return next(encoder.stream(["a"])).layers[0, network.LAYERS].size
 

@@ -51,11 +51,10 @@ def fit(dataset: Dataset, pretrained: Weights, encoder: CachedEncoder, recipe: s
     names = batches.name_vectors([role.name for role in roles], encoder, known)
     start = _start(known, names, sorts, samples, words) | {"intent": known["intent"].repeat(len(intents), 1)}
     weights = _train(start, known, roles, samples, words, _pace(dataset, len(samples)))
-    # The stored matrix takes the encoder's own vectors, which are not standardised.
-    project = (weights["project"] * known["scale"][:, None]).half().float()
+    project, offset = batches.unstandardised(weights["project"], known)
     weights |= {
         "project": project,
-        "intent": weights["intent"] - known["mean"] @ project,
+        "intent": weights["intent"] + offset,
         "chosen": torch.tensor(network.LAYERS),
     }
     return {tagger.PREFIX + name: tensor.detach().half().numpy() for name, tensor in weights.items()}

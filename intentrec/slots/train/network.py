@@ -89,7 +89,7 @@ def pool(layers: Tensor, chosen: Tensor, overlaps: Tensor) -> Tensor:
 
 
 def shares(overlaps: Tensor) -> Tensor:
-    """(words, tokens): how much each token counts for each word."""
+    """Each row divided by its sum, such as how much each token counts for a word. An empty row stays so."""
     counted = overlaps.float()
     return counted / counted.sum(1, keepdim=True).clamp(min=1)
 
